@@ -1,7 +1,7 @@
 """The files in which a command leaves its verdict. None outlives the start of the next run."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,9 +34,10 @@ class Outputs:
         self._write_junit(Case(Status.NO_VERDICT, kind, message))
 
 
-def _check_distinct(inputs: list[Path], outputs: list[Path]) -> None:
-    taken = {file.resolve() for file in inputs}
-    for file in outputs:
+def check_distinct(others: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    """No result may go over another, or over one of the `others` that the command names."""
+    taken = {file.resolve() for file in others if file}
+    for file in filter(None, outputs):
         if file.resolve() in taken:
             raise Refusal(f"{file} is named twice; each result needs a file of its own")
         if file.is_file() or not file.exists():
@@ -60,7 +61,7 @@ def renewed(
 
     The first input names the test case.
     """
-    _check_distinct(inputs, [file for file in (json, junit, html) if file])
+    check_distinct(inputs, (json, junit, html))
     files.check_writable(junit)
     outputs = Outputs(command, inputs[0], _pinned(json), _pinned(junit), _pinned(html))
     # Now, since a process that is killed gets no last word. A pipe can take only one report.

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from quietswitch import files
+from quietswitch import files, outputs
 from quietswitch.errors import Refusal
 from quietswitch.power.batches import Recipe, Traces
 
@@ -98,9 +98,8 @@ _FORMATS = {".npy": _npy, ".trs": _trs}
 def check(targets: Sequence[Path], by_unit: bool, beside: Sequence[Path | None] = ()) -> None:
     """`beside` are the other files that the command names."""
     files.check_writable(*targets)
+    outputs.check_distinct(beside, targets)
     for file in targets:
-        if any(other and other.resolve() == file.resolve() for other in beside):
-            raise Refusal(f"{file} is named twice; each result needs a file of its own")
         if file.suffix.lower() not in _FORMATS or (file.exists() and not file.is_file()):
             raise Refusal(
                 f"--export {file}: give a file whose name ends in {' or '.join(_FORMATS)}"

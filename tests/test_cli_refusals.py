@@ -1,5 +1,8 @@
 """Bad input gets one message and exit status 2."""
 
+import errno
+import os
+
 import apps
 import pytest
 from apps import CONFIG, STRATEGY, refused
@@ -121,3 +124,39 @@ def test_waves_that_cannot_be_written(tmp_path):
     app = apps.bare(tmp_path)
     assert "main.c/run.vcd" in refused(app, "--waves", app / "main.c" / "run.vcd")
     assert "No space left" in refused(app, "--waves", "/dev/full")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run loop",
+        "run . --json loop",
+        "run . --json loop/run.json",
+        "run . --json absent/../loop",
+        "run . --junit loop",
+        "run . --waves loop",
+        "run . --trace loop",
+        "verify loop",
+        "verify . --html loop",
+        "tvla . --export loop/traces.npy",
+        "attest . --against loop",
+        "doctor --json loop",
+    ],
+)
+def test_a_loop_of_links(tmp_path, line):
+    app = apps.bare(tmp_path)
+    (app / "loop").symlink_to("back")
+    (app / "back").symlink_to("loop")
+    done = cli(*line.split(), cwd=app)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == f"error: {line.split()[-1]}: {os.strerror(errno.ELOOP)}\n"
+    assert (app / "loop").is_symlink() and (app / "back").is_symlink()
+
+
+@pytest.mark.parametrize("arguments", [["loop"], [".", "--nvm", "loop"], [".", "--waves", "loop"]])
+def test_a_loop_of_links_leaves_no_older_verdict(tmp_path, arguments):
+    app = apps.write(apps.bare(tmp_path), {"r.json": "older", "r.xml": "older"})
+    (app / "loop").symlink_to("loop")
+    done = cli("run", *arguments, "--json", "r.json", "--junit", "r.xml", cwd=app)
+    assert done.returncode == 2 and not (app / "r.json").exists()
+    assert os.strerror(errno.ELOOP) in (app / "r.xml").read_text()

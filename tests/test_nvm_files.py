@@ -66,6 +66,7 @@ SPOILT = {
     "format 0": ("nvm.vault", of_format(0), "is not a device's vault"),
     "later format": ("nvm.vault", of_format(2), "is of a later format, 2,"),
     "vault a pipe": ("nvm.vault", replaced(os.mkfifo), "vault is not a regular file"),
+    "vault a loop": ("nvm.vault", replaced(lambda path: path.symlink_to(path)), "symbolic links"),
     "no vault": ("nvm.vault", Path.unlink, "nvm.vault is missing"),
 }
 

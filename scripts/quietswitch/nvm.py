@@ -1,10 +1,8 @@
 """The two files in which a simulated device outlives a run. docs/soc.md has their formats."""
 
-import errno
 import fcntl
 import os
 import struct
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -43,15 +41,7 @@ def key_of(file: Path) -> bytes:
 
 
 def files_of(file: Path) -> list[Path]:
-    """Both files. A loop of links is refused here, where Path.resolve would crash on it later."""
-    both = [file, vault_of(file)]
-    for each in both:
-        try:
-            each.stat()
-        except OSError as error:
-            if error.errno == errno.ELOOP:
-                raise Refusal(f"cannot write to {each}: {error.strerror}") from None
-    return both
+    return [file, vault_of(file)]
 
 
 def _check_size(file: Path, size: int, what: str) -> None:
@@ -76,21 +66,19 @@ def _check_vault(vault: Path) -> None:
     _check_size(vault, VAULT_HEADER.size + _VAULT_SIZE, "a device's vault")
 
 
+def _publish_unless_there(draft: Path, target: Path) -> None:
+    try:
+        os.link(draft, target)
+    except OSError:  # The other run was first, or this file system has no hard links.
+        if not target.exists():
+            draft.rename(target)
+
+
 def _create(file: Path, data: bytes, mode: int) -> None:
     """Whole or not at all, and never over what another run has just created."""
-    target = file.resolve()
-    draft = target.with_name(f".{target.name}.{threading.get_native_id()}")
-    with files.naming(file):
-        try:
-            draft.touch(mode)
-            draft.write_bytes(data)
-            try:
-                os.link(draft, target)
-            except OSError:  # The other run was first, or this file system has no hard links.
-                if not target.exists():
-                    draft.rename(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    with files.naming(file), files.draft_of(file, _publish_unless_there) as draft:
+        draft.touch(mode)
+        draft.write_bytes(data)
 
 
 def _prepare(file: Path, vault: Path) -> None:

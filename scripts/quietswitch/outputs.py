@@ -36,12 +36,12 @@ class Outputs:
 
 def check_distinct(others: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
     """No result may go over another, or over one of the `others` that the command names."""
-    taken = {file.resolve() for file in others if file}
+    taken = {files.resolved(file) for file in others if file}
     for file in filter(None, outputs):
-        if file.resolve() in taken:
+        if files.resolved(file) in taken:
             raise Refusal(f"{file} is named twice; each result needs a file of its own")
         if file.is_file() or not file.exists():
-            taken.add(file.resolve())
+            taken.add(files.resolved(file))
 
 
 def _pinned(file: Path | None) -> Path | None:
@@ -74,6 +74,7 @@ def renewed(
                 with files.naming(file):
                     file.unlink()
         files.check_writable(json, html)
+        files.check_links(*inputs)
         yield outputs
     except (Refusal, OSError) as error:
         with suppress(Refusal):  # The first error is the one to tell.

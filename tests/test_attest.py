@@ -48,6 +48,12 @@ def test_which_mechanisms_a_marker_escapes(marker, escapes):
     assert found == {m: Status.SUCCESS if m in escapes else Status.FAILURE for m in FIVE}
 
 
+def test_the_service_is_found_when_link_time_optimisation_renames_it():
+    firmware = build_app(DEMO, cflags=("-flto", "-flto-partition=max"), strict=False)
+    assert "prvAttester" not in firmware.symbols
+    assert attest(firmware).status is Status.SUCCESS
+
+
 def test_a_changed_byte_of_code_is_rejected(tmp_path):
     good = built("DEC_LOCK")
     data = good.path.read_bytes()

@@ -87,6 +87,12 @@ def _without_answer(run: Run) -> tuple[Status, str]:
     return status, f"no answer: {outcome.message}"
 
 
+def _has_the_service(firmware: Firmware) -> bool:
+    """Link-time optimisation may add a suffix to a static name, as in prvAttester.lto_priv.0."""
+    names = {name.partition(".")[0] for name in firmware.symbols}
+    return {"prvAttester", "__attested_end"} <= names
+
+
 def attest(
     firmware: Firmware,
     expected: Firmware,
@@ -98,7 +104,7 @@ def attest(
 ) -> Result:
     """By default the verifier has the device's own key. Without `options.nvm`, that is new."""
     for each in (firmware, expected):
-        if not {"prvAttester", "__attested_end"} <= each.symbols.keys():
+        if not _has_the_service(each):
             raise Refusal(
                 "the firmware has no attestation service: set configUSE_ATTESTATION to 1, and "
                 "call vAttestStart"

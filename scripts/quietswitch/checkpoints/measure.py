@@ -1,6 +1,5 @@
 """The whole benchmark: each protection on each size of state, and on each workload."""
 
-import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,13 +11,13 @@ from quietswitch.checkpoints.result import (
     Cost,
     Draw,
     Figures,
-    Line,
     Operations,
     Overhead,
     ProtectionFigures,
     WorkloadFigures,
 )
 from quietswitch.checkpoints.toggles import Activity
+from quietswitch.line_fit import Line, fitted
 from quietswitch.simulate import AES_DRAW
 from quietswitch.terminal import in_parallel
 
@@ -70,7 +69,7 @@ class _Row:
 
     def figures(self) -> ProtectionFigures:
         sizes = [trial.operations() for trial in self.sized]
-        lines = {
+        lines: dict[str, Line] = {
             name: fitted(SIZES, [getattr(each, name).cycles for each in sizes])
             for name in OPERATIONS
         }
@@ -91,12 +90,6 @@ class _Row:
             lines=lines,
             workloads=working,
         )
-
-
-def fitted(sizes: Sequence[int], cycles: Sequence[int]) -> Line:
-    slope, fixed = statistics.linear_regression(sizes, cycles)
-    worst = max(abs(fixed + slope * x - y) / y for x, y in zip(sizes, cycles, strict=True))
-    return Line(round(fixed, 1), round(slope, 3), round(100 * worst, 3))
 
 
 def _rows(chosen: Sequence[Protection], seed: int, jobs: int) -> list[_Row]:

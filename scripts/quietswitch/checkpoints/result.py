@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from quietswitch.line_fit import Line
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -22,13 +24,6 @@ class WorkloadFigures(Operations):
     name: str
     work: Cost
     smallest_budget: int
-
-
-@dataclass(frozen=True)
-class Line:
-    fixed_cycles: float
-    cycles_per_byte: float
-    worst_residual_percent: float
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from quietswitch.attestation.bench.device import Device, Setting
 from quietswitch.attestation.bench.result import Figures, MechanismFigures, Stall, Timing
 from quietswitch.attestation.messages import MACS, MECHANISMS
-from quietswitch.checkpoints.measure import fitted
+from quietswitch.line_fit import fitted
 from quietswitch.terminal import in_parallel
 
 BASELINE = "attestNO_LOCK"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quietswitch.checkpoints.result import Line
+from quietswitch.line_fit import Line
 
 
 @dataclass(frozen=True)

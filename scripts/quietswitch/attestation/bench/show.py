@@ -2,7 +2,7 @@
 
 from quietswitch.attestation.bench.measure import BLOCK, BLOCKS, SIZE, SIZES, STALL_SIZE
 from quietswitch.attestation.bench.result import Figures, MechanismFigures, Timing
-from quietswitch.checkpoints.result import Line
+from quietswitch.line_fit import Line
 from quietswitch.tables import show_table
 
 _LINE = ("Fixed\ncycles", "Cycles\na byte", "Worst\nresidual")

@@ -36,7 +36,7 @@ struct Options {
   uint64_t seed = 0, max_cycles = 0, max_windows = 0, max_packets = 0;
   unsigned wait_states = 0;
   size_t image_bytes = QS_RAM_SIZE;
-  bool bus = false, instructions = false, marks = false;
+  bool bus = false, instructions = false, marks = false, until_served = false;
   std::map<uint64_t, uint32_t> irqs;  // cycle to lines
   std::vector<uint32_t> snapshots;
   std::string waves;
@@ -73,6 +73,7 @@ Options Parse(int argc, char** argv) {
     if (name == "irq") options.irqs[number] |= 1u << std::stoul(value.substr(end + 1));
     if (name == "packet") options.packets.emplace(number, Link::FromHex(value.substr(end + 1)));
     if (name == "max_packets") options.max_packets = number;
+    if (name == "until_served") options.until_served = number;
     if (name == "image_bytes") options.image_bytes = number;
     if (name == "image_id") options.image_id.push_back(number);
     if (name == "capacitor") supply.capacitor = number;
@@ -202,6 +203,7 @@ class Harness {
   const char* Satisfied() const {
     if (windows_ && windows_ == options_.max_windows) return "windows";
     if (link_.sent() && link_.sent() == options_.max_packets) return "packets";
+    if (options_.until_served && link_.Served()) return "served";
     return nullptr;
   }
 

@@ -49,6 +49,7 @@ class Link {
   void LosePower() { std::memset(Buffers(), 0, 2 * QS_LINK_SIZE); }
 
   bool WillDeliver() const { return !waiting_.empty() && !soc_.link_full_o; }
+  bool Served() const { return waiting_.empty() && !soc_.link_full_o; }
   uint64_t sent() const { return sent_; }
 
  private:

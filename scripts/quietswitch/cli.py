@@ -6,6 +6,7 @@ from quietswitch import (
     cli_attest,
     cli_bench,
     cli_core,
+    cli_esp,
     cli_new,
     cli_power,
     cli_run,
@@ -22,6 +23,16 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 
-for module in (cli_new, cli_run, cli_verify, cli_power, cli_attest, cli_bench, cli_core, cli_setup):
+for module in (
+    cli_new,
+    cli_run,
+    cli_verify,
+    cli_power,
+    cli_attest,
+    cli_esp,
+    cli_bench,
+    cli_core,
+    cli_setup,
+):
     cli.add_typer(module.commands)
 cli.callback()(cli_setup.main_options)

@@ -1,14 +1,11 @@
 """The command that runs firmware."""
 
-import os
-import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from quietswitch import files, outputs, process, records
+from quietswitch import files, outputs, pcap, process, records
 from quietswitch.firmware import BuildOptions, Port
 from quietswitch.hardware import Core
 from quietswitch.junit import of_run as case_of
@@ -24,6 +21,7 @@ from quietswitch.options import (
     Junit,
     MaxCycles,
     Nvm,
+    Pcap,
     PortOption,
     Seed,
     WaitStates,
@@ -31,18 +29,9 @@ from quietswitch.options import (
 )
 from quietswitch.outcome import judge
 from quietswitch.simulate import DEFAULT_MAX_CYCLES, RunOptions, parse_interrupt, simulate
-from quietswitch.terminal import progress, say
+from quietswitch.terminal import print_now, progress, say
 
 commands = typer.Typer()
-
-
-def _print_now(text: str) -> None:
-    try:
-        print(text, end="", flush=True)
-    except BrokenPipeError:
-        # End as other programs do before `| head`: status 1 would blame the firmware.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(128 + signal.SIGPIPE) from None
 
 
 @commands.command()
@@ -76,6 +65,7 @@ def run(
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="List each instruction, with its task.")
     ] = None,
+    capture: Pcap = None,
     nvm: Nvm = None,
     power_cut_at: Annotated[
         list[int] | None,
@@ -99,8 +89,8 @@ def run(
 ) -> None:
     """Build an application and run it on the Ibex RTL."""
     kept = files_of(nvm) if nvm else []
-    out = context.with_resource(outputs.renewed("run", [app, *kept], json, junit))
-    files.check_writable(waves, trace, *kept)
+    out = context.with_resource(outputs.renewed("run", [app, *kept], json, junit, pcap=capture))
+    files.check_writable(waves, trace, capture, *kept)
     interrupts = tuple(map(parse_interrupt, irq_at or ()))
     firmware = firmware_from(app, define, port, arch, cflag, jobs)
     options = RunOptions(
@@ -117,12 +107,12 @@ def run(
     )
     with progress("Simulating") as report:
         if gdb is None and trace is None:
-            result = simulate(firmware, options, _print_now, report)
+            result = simulate(firmware, options, print_now, report)
             outcome = judge(result)
         else:
             from quietswitch import debugger
 
-            result, outcome = debugger.run(firmware, options, gdb, trace, _print_now, report)
+            result, outcome = debugger.run(firmware, options, gdb, trace, print_now, report)
     missed = {
         "--irq-at": {cycle for cycle, _ in interrupts if cycle >= result.cycles},
         "--power-cut-at": set(options.power_cuts) - set(result.power_cuts),
@@ -130,6 +120,8 @@ def run(
     for option, late in missed.items():
         if late:
             say(f"note: the run ended before {option} {min(late)}")
+    if out.pcap:
+        pcap.write(out.pcap, result)
     out.write(records.of_run(result, outcome), case_of(result, outcome))
     say(f"{app}: {outcome.message}")
     raise typer.Exit(outcome.status)

@@ -24,6 +24,7 @@ class Folder(StrEnum):
     SERVICES = "services"
     MBEDTLS = "mbedtls"
     BLAKE2 = "blake2"
+    LITTLEFS = "littlefs"
     SOC = "soc"
     TOOLCHAIN = "toolchain"
 
@@ -64,6 +65,7 @@ def path(
         Folder.KERNEL: kernel.tree,
         Folder.MBEDTLS: lambda: releases.tree_of(services.MBEDTLS),
         Folder.BLAKE2: lambda: releases.tree_of(services.BLAKE2),
+        Folder.LITTLEFS: lambda: releases.tree_of(services.LITTLEFS),
         Folder.SOC: own_build.soc_folder,
         Folder.TOOLCHAIN: own_build.toolchain_folder,
     }

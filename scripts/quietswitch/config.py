@@ -73,6 +73,7 @@ def check_names(macros: Iterable[str]) -> None:
         "configsca_": ("the port", strategies.OPTIONS),
         "configcheckpoint": ("the checkpoint service", services.CHECKPOINT_OPTIONS),
         "configattest": ("the attestation service", services.ATTEST_OPTIONS),
+        "configesp_": ("the ESP store", services.ESP_OPTIONS),
     }
     for name in map(_identifier, macros):
         for prefix, (owner, options) in owners.items():

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,8 +88,8 @@ def _check_start(elf: "ELFFile", image: bytes) -> None:
         )
 
 
-def _settings(elf: "ELFFile", file: bytes) -> dict[str, str]:
-    section = elf.get_section_by_name(".quietswitch")
+def _settings(elf: "ELFFile", file: bytes, section_name: str) -> dict[str, str]:
+    section = elf.get_section_by_name(section_name)
     recorded = file[section["sh_offset"] :][: section["sh_size"]] if section else b""
     lines = recorded.decode(errors="replace").splitlines()
     return {name: value for name, _, value in (line.partition("=") for line in lines)}
@@ -108,6 +108,11 @@ class Firmware:
     symbols: dict[str, Symbol]
     settings: dict[str, str]  # what the port recorded; empty without the port
     warnings: str = ""
+    esp_settings: dict[str, str] = field(default_factory=dict)  # likewise, of the ESP store
+
+    @property
+    def sends_frames(self) -> bool:
+        return self.esp_settings.get("configESP_WIRE") == "esp6LOWPAN"
 
     @staticmethod
     def load(path: Path, warnings: str = "") -> "Firmware":
@@ -131,13 +136,14 @@ class Firmware:
                 if isinstance(section, SymbolTableSection)
                 for symbol in section.iter_symbols()
             }
-            settings = _settings(elf, data)
+            settings = _settings(elf, data, ".quietswitch")
+            esp_settings = _settings(elf, data, ".quietswitch_esp")
         except _Unfit as error:
             raise Refusal(f"{path} {error}") from error
         except Exception as error:  # On a damaged file, pyelftools raises nearly every kind.
             raise Refusal(f"{path} is cut short or damaged") from error
         rv32e = bool(elf["e_flags"] & E_FLAGS.EF_RISCV_RVE)
-        return Firmware(path, image, rv32e, symbols, settings, warnings)
+        return Firmware(path, image, rv32e, symbols, settings, warnings, esp_settings)
 
     def string_at(self, address: int) -> str:
         if address < RAM_BASE:

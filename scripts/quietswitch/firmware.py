@@ -11,6 +11,7 @@ from quietswitch import config, kernel, memory_map, paths, process, services
 from quietswitch.compiler import Compiler
 from quietswitch.elf import Firmware
 from quietswitch.errors import Refusal
+from quietswitch.esp import associations
 from quietswitch.terminal import in_parallel
 
 STRICT = ("-Wall", "-Wextra", "-Werror")
@@ -79,6 +80,13 @@ def _code_flags(options: BuildOptions) -> tuple[str, ...]:
     return (*target, "-O2", "-g", "-Wall", *quiet, *sections, *options.cflags)
 
 
+def _add_associations(app: Path, mirror: Path) -> None:
+    """Where the application has no header of that name."""
+    keys, header = app / associations.NAME, mirror / associations.HEADER
+    if keys.exists() and not header.is_symlink():
+        header.write_text(associations.header(associations.read(keys)))
+
+
 def _build_folder(app: Path, scratch: str, options: BuildOptions) -> Firmware:
     config.check_names(options.defines)
     # As deep as the original, so that "../common.h" is not looked for among others' files.
@@ -108,6 +116,8 @@ def _build_folder(app: Path, scratch: str, options: BuildOptions) -> Firmware:
         config.check_names(macros)
         if macros.get("configSUPPORT_DYNAMIC_ALLOCATION", "").strip(" ()uU") == "0":
             units = [unit for unit in units if unit.source.name != "heap_4.c"]
+        if "configUSE_ESP_STORE" in macros:
+            _add_associations(app, mirror)
         for library in services.wanted(compiler, macros):
             units += [_Unit(source, "service", library.compiler) for source in library.sources]
 

@@ -12,10 +12,6 @@ class Line:
     worst_residual_percent: float
 
 
-# The published JSON Schema names a definition after its module, and others may refer to that name.
-Line.__module__ = "quietswitch.checkpoints.result"
-
-
 def fitted(sizes: Sequence[int], cycles: Sequence[int]) -> Line:
     slope, fixed = statistics.linear_regression(sizes, cycles)
     worst = max(abs(fixed + slope * x - y) / y for x, y in zip(sizes, cycles, strict=True))

@@ -30,6 +30,9 @@ Nvm = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Keep the non-volatile memory here, and in FILE.vault."),
 ]
+Pcap = Annotated[
+    Path | None, typer.Option("--pcap", metavar="FILE", help="Record the packets that are sent.")
+]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run the shards on this Dask cluster.")
 ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from quietswitch.errors import Status
-from quietswitch.simulate import Fault, Run
+from quietswitch.simulate import SATISFIED, Fault, Run
 
 _INTERRUPT = 1 << 31
 _NO_TRAP = 0xFFFFFFFF
@@ -66,7 +66,7 @@ def judge(run: Run) -> Outcome:
     after = f"after {run.cycles:,} cycles"
     if cuts := len(run.power_cuts):
         after += f" and {cuts:,} power cut{'s' * (cuts > 1)}"
-    if run.ending in ("windows", "packets") or (run.ending == "exit" and run.exit_status == 0):
+    if run.ending in SATISFIED or (run.ending == "exit" and run.exit_status == 0):
         return Outcome(Status.SUCCESS, f"finished {after}")
     if run.fault:
         return Outcome(Status.FAILURE, f"{after}, {_describe(run, run.fault)}")

@@ -18,6 +18,7 @@ class Outputs:
     json: Path | None
     junit: Path | None
     html: Path | None
+    pcap: Path | None = None
     started: float = field(default_factory=time.monotonic)
 
     def write(self, record: records.Record, case: Case) -> None:
@@ -56,24 +57,27 @@ def renewed(
     json: Path | None,
     junit: Path | None,
     html: Path | None = None,
+    pcap: Path | None = None,
 ) -> Iterator[Outputs]:
     """Remove older results, and keep the JUnit report an error until the block writes a verdict.
 
     The first input names the test case.
     """
-    check_distinct(inputs, (json, junit, html))
+    check_distinct(inputs, (json, junit, html, pcap))
     files.check_writable(junit)
-    outputs = Outputs(command, inputs[0], _pinned(json), _pinned(junit), _pinned(html))
+    outputs = Outputs(
+        command, inputs[0], _pinned(json), _pinned(junit), _pinned(html), _pinned(pcap)
+    )
     # Now, since a process that is killed gets no last word. A pipe can take only one report.
     if junit and (junit.is_file() or not junit.exists()):
         outputs.write_error("unfinished", "the command was stopped, or is still running")
     try:
-        for file in (outputs.json, outputs.html):
+        for file in (outputs.json, outputs.html, outputs.pcap):
             if file and file.is_file():
                 files.check_writable(file)
                 with files.naming(file):
                     file.unlink()
-        files.check_writable(json, html)
+        files.check_writable(json, html, pcap)
         files.check_links(*inputs)
         yield outputs
     except (Refusal, OSError) as error:

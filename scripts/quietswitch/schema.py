@@ -12,6 +12,7 @@ from quietswitch.attestation import verifier as attestation
 from quietswitch.attestation.bench import result as attestation_costs
 from quietswitch.checkpoints import result as checkpoints
 from quietswitch.errors import Status
+from quietswitch.esp import host as esp
 from quietswitch.hardware import Core
 from quietswitch.power import result as power
 from quietswitch.power import speed as trace_speed
@@ -49,6 +50,7 @@ _RECORDS: dict[tuple[str, ...], tuple[type | None, dict[str, Any]]] = {
     ("tvla",): (power.TvlaResult, {"status": Status}),
     ("attack",): (power.AttackResult, {"status": Status}),
     ("attest",): (attestation.Result, {}),
+    ("esp",): (esp.Result, {}),
     ("synth",): (area.Size, _SYNTH),
     ("bench",): (benchmark.Figures, {}),
     ("bench --verifier",): (None, {"jobs": list[verifier_speed.Speed]}),
@@ -59,13 +61,16 @@ _RECORDS: dict[tuple[str, ...], tuple[type | None, dict[str, Any]]] = {
     ("doctor",): (None, {"findings": list[doctor.Finding]}),
 }
 _OPTIONAL = {"synth": ("stock", "percent_over_stock")}
+# Other schemas may refer to a definition by its name.
+_PUBLISHED_AS = {"line_fit.Line": "checkpoints.result.Line"}
 
 _PLAIN = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 
 
 def _name(kind: type) -> str:
     """Its table in schema.toml, such as `verifier.result.Finding`."""
-    return f"{kind.__module__.removeprefix('quietswitch.')}.{kind.__name__}"
+    name = f"{kind.__module__.removeprefix('quietswitch.')}.{kind.__name__}"
+    return _PUBLISHED_AS.get(name, name)
 
 
 class _Builder:

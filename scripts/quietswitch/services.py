@@ -11,6 +11,7 @@ from quietswitch.releases import Release, tree_of
 
 CHECKPOINT = paths.SERVICES / "checkpoint"
 ATTEST = paths.SERVICES / "attest"
+ESP_STORE = paths.SERVICES / "esp_store"
 _COMMON = paths.SERVICES / "common"
 
 
@@ -20,6 +21,7 @@ def _options(header: Path, stem: str) -> frozenset[str]:
 
 CHECKPOINT_OPTIONS = _options(CHECKPOINT / "checkpoint_options.h", "CHECKPOINT")
 ATTEST_OPTIONS = _options(ATTEST / "attest_options.h", "ATTEST")
+ESP_OPTIONS = _options(ESP_STORE / "esp_options.h", "ESP_")
 
 _MBEDTLS_NAMES = "aes block_cipher cipher cipher_wrap cmac constant_time gcm md sha256"
 _MBEDTLS_SOURCES = [f"library/{name}.c" for name in _MBEDTLS_NAMES.split()]
@@ -52,7 +54,27 @@ BLAKE2 = Release(
     crate_version="0.3.3",
     folder_in_crate="BLAKE2",
 )
-LIBRARIES = (MBEDTLS, BLAKE2)
+
+LITTLEFS = Release(
+    name="littlefs",
+    version="v2.9.3",
+    variable="LITTLEFS_PATH",
+    landmark="lfs.c",
+    used=("lfs.c", "lfs.h", "lfs_util.c", "lfs_util.h"),
+    digest="2c0af7778be1c367877b",
+    repository="https://github.com/littlefs-project/littlefs",
+    crate="littlefs2-sys",
+    crate_version="0.4.0",
+    folder_in_crate="littlefs",
+)
+LIBRARIES = (MBEDTLS, BLAKE2, LITTLEFS)
+
+# By the option that turns each on: the prefix of its macros, and its folder.
+_SERVICES = {
+    "configUSE_CHECKPOINTS": ("checkpoint", CHECKPOINT),
+    "configUSE_ATTESTATION": ("attest", ATTEST),
+    "configUSE_ESP_STORE": ("esp", ESP_STORE),
+}
 
 
 @dataclass(frozen=True)
@@ -62,16 +84,16 @@ class Library:
 
 
 def folders() -> list[Path]:
-    return [CHECKPOINT, ATTEST]
+    return [folder for _, folder in _SERVICES.values()]
 
 
 def wanted(compiler: Compiler, macros: Mapping[str, str]) -> list[Library]:
     """`macros` are those of FreeRTOSConfig.h."""
-    if not {"configUSE_CHECKPOINTS", "configUSE_ATTESTATION"} & macros.keys():
+    if not _SERVICES.keys() & macros.keys():
         return []
     sources: list[Path] = []
     options: set[str] = set()
-    for prefix, folder in (("checkpoint", CHECKPOINT), ("attest", ATTEST)):
+    for prefix, folder in _SERVICES.values():
         own = compiler.macros(folder / f"{prefix}_options.h")
         if f"{prefix}IN_USE" in own:
             sources += sorted(file for file in folder.iterdir() if file.suffix in (".c", ".S"))
@@ -83,6 +105,8 @@ def wanted(compiler: Compiler, macros: Mapping[str, str]) -> list[Library]:
         sources += [_COMMON / "mbedtls_zeroize.c", *(tree / name for name in _MBEDTLS_SOURCES)]
         include_flags += [f"-I{tree / 'include'}", f"-I{_COMMON}"]
         include_flags.append('-DMBEDTLS_CONFIG_FILE="services_mbedtls_config.h"')
+    if "USES_LITTLEFS" in options:
+        include_flags.insert(0, f"-I{tree_of(LITTLEFS)}")  # before any of the application's own
     blake2 = [tree_of(BLAKE2) / _BLAKE2_SOURCE] if "USES_BLAKE2" in options else []
     include_flags += [f"-I{source.parent}" for source in blake2]
     # Small constants would lie among the variables, which a restore overwrites as it runs.

@@ -23,6 +23,9 @@ MAX_PACKET_BYTES = ADDRESSES["QS_LINK_SIZE"]
 # the ratio of their toggles, as `bench --checkpoints` counts them.
 AES_DRAW = 17
 
+# The endings of a run that has given all that was asked of it.
+SATISFIED = ("windows", "packets", "served")
+
 Event = tuple[str, list[int]]
 Events = Generator[Event, None, None]
 # Runs the debuggable simulator as process.events would, and passes on the events not its own.
@@ -112,12 +115,14 @@ class RunOptions:
     capacitor: int = 0  # the charge at each boot; 0 for a steady supply
     packets: tuple[Packet, ...] = ()  # for the device, each no sooner than its cycle
     max_packets: int = 0  # end when the device has sent this many
+    until_served: bool = False  # end when it has let go of the last of `packets`
 
 
 @dataclass
 class Run:
     """How a run ended: at an `exit`, `stuck` beyond any interrupt's help, at the `limit`,
-    after enough `windows` or `packets`, `starved` of power, or `killed` by a debugger."""
+    after enough `windows` or `packets`, with all `served`, `starved` of power, or `killed` by a
+    debugger."""
 
     firmware: Firmware
     options: RunOptions
@@ -210,6 +215,7 @@ def _arguments(firmware: Firmware, options: RunOptions) -> list[str]:
         *(f"cut_after_bytes={count}" for count in options.cuts_after_bytes),
         *(f"packet={cycle}:{data.hex()}" for cycle, data in options.packets),
         f"max_packets={options.max_packets}",
+        f"until_served={int(options.until_served)}",
         f"seed={options.seed}",
         f"wait_states={options.wait_states}",
         f"max_cycles={options.max_cycles}",

@@ -1,9 +1,14 @@
 """Messages and progress, on standard error: standard output belongs to results."""
 
+import os
+import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import TypeVar
+
+import typer
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -13,6 +18,16 @@ def say(text: str) -> None:
     from quietswitch.consoles import messages
 
     messages.print(text)
+
+
+def print_now(text: str) -> None:
+    """A result, on standard output."""
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        # End as other programs do before `| head`: status 1 would blame the firmware.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise typer.Exit(128 + signal.SIGPIPE) from None
 
 
 @contextmanager

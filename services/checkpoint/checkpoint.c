@@ -114,7 +114,9 @@ static BaseType_t prvTry( void )
 
     if( iResult == checkpointTOO_LARGE )
     {
-        prvStop( "the application's state does not fit half of the non-volatile memory" );
+        prvStop( deviceOTHERS_BYTES == 0U
+                     ? "the application's state does not fit half of the non-volatile memory"
+                     : "the application's state does not fit beside configESP_STORE_BYTES" );
     }
 
     if( iResult == checkpointOPENED )

@@ -44,7 +44,7 @@ _Static_assert( ( configCHECKPOINT_ACCELERATOR ) >= 0, "configCHECKPOINT_ACCELER
 
 #define storeMAGIC      0x50435351UL /* "QSCP" */
 #define storeSLOT_BYTES ( deviceNVM_BYTES / 2U )
-#define storeMOST_BYTES ( storeSLOT_BYTES - sizeof( Record_t ) )
+#define storeMOST_BYTES ( storeSLOT_BYTES - deviceOTHERS_BYTES - sizeof( Record_t ) )
 
 #define storeKIND                                                           \
     ( checkpointFORMAT | ( ( configCHECKPOINT_PROTECTION ) & 0xffU ) << 8 | \

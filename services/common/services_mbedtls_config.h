@@ -5,11 +5,17 @@
 
 #include "../attest/attest_options.h"
 #include "../checkpoint/checkpoint_options.h"
+#include "../esp_store/esp_options.h"
 
 #define MBEDTLS_PLATFORM_ZEROIZE_ALT
 
-#if defined( checkpointUSES_MBEDTLS ) && configCHECKPOINT_PROTECTION == checkpointAES_GCM
+#if defined( checkpointUSES_MBEDTLS ) && configCHECKPOINT_PROTECTION == checkpointAES_GCM || \
+    defined( espUSES_MBEDTLS )
     #define MBEDTLS_GCM_C
+#endif
+
+#ifdef espUSES_MBEDTLS
+    #define MBEDTLS_CIPHER_MODE_CTR
 #endif
 
 #if defined( checkpointUSES_MBEDTLS ) && configCHECKPOINT_PROTECTION == checkpointAES_CMAC || \

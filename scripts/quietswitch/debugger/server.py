@@ -15,12 +15,11 @@ from quietswitch.debugger.target import Target
 from quietswitch.debugger.threads import Threads
 from quietswitch.elf import Firmware
 from quietswitch.errors import Status
-from quietswitch.simulate import Events
+from quietswitch.simulate import SATISFIED, Events
 from quietswitch.terminal import say
 
 _CONSOLE_BYTES = 256  # to a packet
 _UNFINISHED = ("stuck", "limit", "starved")
-_SATISFIED = ("windows", "packets")  # the run has given all that was asked of it
 
 
 def _accept(listener: socket.socket, firmware: Firmware) -> Connection:
@@ -55,7 +54,7 @@ def _pass_on(gdb: Connection, kind: str, numbers: list[int]) -> None:
         gdb.send(f"W{status % 256 or int(status != 0):02x}")
     elif kind == "power_cut":
         gdb.send("O" + f"[power cut in cycle {numbers[0]}]\n".encode().hex())
-    elif kind in _SATISFIED:
+    elif kind in SATISFIED:
         gdb.send(f"W{Status.SUCCESS:02x}")
     elif kind in _UNFINISHED:
         gdb.send(f"W{Status.NO_VERDICT:02x}")
@@ -83,7 +82,7 @@ def serve(
                         session.serve(simulator.stop(event[1]))
                     else:
                         _pass_on(gdb, *event)
-                        session.attached = event[0] not in ("exit", *_SATISFIED, *_UNFINISHED)
+                        session.attached = event[0] not in ("exit", *SATISFIED, *_UNFINISHED)
                         yield event
             except Gone:
                 say("note: the debugger went away without detaching")

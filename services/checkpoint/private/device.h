@@ -9,6 +9,7 @@
 
 #include <stdint.h>
 
+#include "FreeRTOSConfig.h"
 #include "qs_map.h"
 
 #define deviceWORDS( uxAddress ) ( ( volatile uint32_t * ) ( uxAddress ) )
@@ -16,6 +17,14 @@
 /* Mapped memory of which each byte is written whole or not at all, in the order of the stores. */
 #define deviceNVM       QS_NVM_BASE
 #define deviceNVM_BYTES QS_NVM_SIZE
+
+/* At the end of each half. */
+#if configUSE_ESP_STORE == 1
+    #include "../../esp_store/esp_options.h"
+    #define deviceOTHERS_BYTES ( ( configESP_STORE_BYTES ) / 2U )
+#else
+    #define deviceOTHERS_BYTES 0U
+#endif
 
 /* The same, but out of an attacker's reach, and zero on a new device. */
 #define deviceVAULT QS_VAULT_DATA

@@ -1,0 +1,44 @@
+/*
+ * Moving aligned memory a word at a time. The C library goes byte by byte.
+ * SPDX-License-Identifier: Apache-2.0
+ */
+
+#ifndef ESP_WORDS_H
+#define ESP_WORDS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Volatile, or the compiler would make the loops into calls of that library again. */
+typedef volatile uint32_t __attribute__( ( may_alias ) ) EspWord_t;
+
+static inline void
+prvCopyWords( volatile void * pvTo, const volatile void * pvFrom, size_t uxWords )
+{
+    EspWord_t * pulTo = pvTo;
+    const EspWord_t * pulFrom = pvFrom;
+
+    for( const EspWord_t * pulEnd = pulFrom + ( uxWords & ~3U ); pulFrom != pulEnd;
+         pulFrom += 4, pulTo += 4 )
+    {
+        pulTo[ 0 ] = pulFrom[ 0 ];
+        pulTo[ 1 ] = pulFrom[ 1 ];
+        pulTo[ 2 ] = pulFrom[ 2 ];
+        pulTo[ 3 ] = pulFrom[ 3 ];
+    }
+
+    for( const EspWord_t * pulEnd = pulFrom + uxWords % 4U; pulFrom != pulEnd; )
+    {
+        *pulTo++ = *pulFrom++;
+    }
+}
+
+static inline void prvWipe( volatile void * pvData, size_t uxBytes )
+{
+    for( EspWord_t *pul = pvData, *pulEnd = pul + uxBytes / 4U; pul != pulEnd; )
+    {
+        *pul++ = 0;
+    }
+}
+
+#endif /* ESP_WORDS_H */

@@ -25,6 +25,7 @@ typedef struct
 typedef struct
 {
     uint64_t ullBorn; /* 0 if it is closed */
+    bool xStaging;
     lfs_file_t xFile;
     struct lfs_file_config xConfig;
     uint32_t ulCache[ memoryCACHE_WORDS ];
@@ -320,6 +321,7 @@ static int prvUse( uint64_t ullBorn, int iFlags )
     if( pxLast->ullBorn != ullBorn )
     {
         prvClose( pxLast );
+        pxLast->xStaging = false;
         pxLast->xConfig.buffer = pxLast->ulCache;
         iResult = lfs_file_opencfg( &xFileSystem, &pxLast->xFile, prvName( ullBorn, cName ),
                                     LFS_O_RDWR | iFlags, &pxLast->xConfig );
@@ -357,28 +359,62 @@ int iEspLoad( uint64_t ullBorn, size_t uxAt, uint32_t * pulWords, size_t uxWords
     return -( int ) prvStatus( iResult );
 }
 
+/* Block n of a file, from 1 on, begins with ctz(n) + 1 pointers: see littlefs's SPEC.md. */
+static size_t prvStartOfBlock( size_t uxAt )
+{
+    for( size_t uxBlock = uxAt / ( memoryBLOCK_WORDS - 2U ); uxBlock != 0U; uxBlock-- )
+    {
+        size_t uxStart =
+            uxBlock * ( memoryBLOCK_WORDS - 2U ) + 2U + __builtin_popcount( uxBlock - 1U );
+
+        if( uxStart <= uxAt )
+        {
+            return uxStart;
+        }
+    }
+
+    return 0;
+}
+
+/* To write within a block, littlefs copies its start, and fills a gap, a byte at a time. Writing
+ * both here, in whole words, makes an append several times as fast. */
+static int prvWriteUpTo( lfs_file_t * pxFile, size_t uxAt )
+{
+    static uint32_t ulBlock[ memoryBLOCK_WORDS ];
+    size_t uxEnd = lfs_min( lfs_file_size( &xFileSystem, pxFile ) / 4U, uxAt );
+    size_t uxStart = prvStartOfBlock( uxEnd ), uxBytes = 4U * ( uxEnd - uxStart );
+    int iResult;
+
+    if( ( iResult = prvSeek( pxFile, uxStart ) ) >= 0 &&
+        ( iResult = lfs_file_read( &xFileSystem, pxFile, ulBlock, uxBytes ) ) >= 0 &&
+        ( iResult = prvSeek( pxFile, uxStart ) ) >= 0 )
+    {
+        iResult = lfs_file_write( &xFileSystem, pxFile, ulBlock, uxBytes );
+    }
+
+    for( ; iResult >= 0 && uxEnd < uxAt; uxEnd += memoryBLOCK_WORDS )
+    {
+        prvWipe( ulBlock, sizeof( ulBlock ) );
+        iResult = lfs_file_write( &xFileSystem, pxFile, ulBlock,
+                                  4U * lfs_min( uxAt - uxEnd, memoryBLOCK_WORDS ) );
+    }
+
+    return iResult;
+}
+
 EspStatus_t eEspStage( uint64_t ullBorn, size_t uxAt, const uint32_t * pulWords, size_t uxWords )
 {
-    static const uint32_t ulZeros[ memoryCACHE_WORDS ];
     int iResult = prvUse( ullBorn, LFS_O_CREAT );
-    lfs_file_t * pxFile = &pxLast->xFile;
 
-    if( iResult >= 0 )
+    if( iResult >= 0 && !pxLast->xStaging )
     {
-        size_t uxEnd = lfs_min( lfs_file_size( &xFileSystem, pxFile ) / 4U, uxAt );
-
-        /* littlefs would fill the gap itself, but a byte at a time. */
-        for( iResult = prvSeek( pxFile, uxEnd ); iResult >= 0 && uxEnd < uxAt;
-             uxEnd += memoryCACHE_WORDS )
-        {
-            iResult = lfs_file_write( &xFileSystem, pxFile, ulZeros,
-                                      4U * lfs_min( uxAt - uxEnd, memoryCACHE_WORDS ) );
-        }
+        pxLast->xStaging = true;
+        iResult = prvWriteUpTo( &pxLast->xFile, uxAt );
     }
 
     if( iResult >= 0 )
     {
-        iResult = lfs_file_write( &xFileSystem, pxFile, pulWords, 4U * uxWords );
+        iResult = lfs_file_write( &xFileSystem, &pxLast->xFile, pulWords, 4U * uxWords );
     }
 
     return prvStatus( iResult );
@@ -388,5 +424,6 @@ EspStatus_t eEspCommit( uint64_t ullBorn )
 {
     int iResult = prvUse( ullBorn, LFS_O_CREAT );
 
+    pxLast->xStaging = false;
     return prvStatus( iResult < 0 ? iResult : lfs_file_sync( &xFileSystem, &pxLast->xFile ) );
 }

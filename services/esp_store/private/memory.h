@@ -16,8 +16,8 @@ EspStatus_t eEspMount( void );
 /* Returns how many of the words the file has, or a negated status. */
 int iEspLoad( uint64_t ullBorn, size_t uxAt, uint32_t * pulWords, size_t uxWords );
 
-/* Zeros fill any gap before uxAt. Nothing counts until eEspCommit. After a failure of either, mount
- * anew, which drops what was staged. */
+/* Zeros fill any gap before uxAt, and each further call must go on where the last ended. Nothing
+ * counts until eEspCommit. After a failure of either, mount anew, which drops what was staged. */
 EspStatus_t eEspStage( uint64_t ullBorn, size_t uxAt, const uint32_t * pulWords, size_t uxWords );
 EspStatus_t eEspCommit( uint64_t ullBorn );
 

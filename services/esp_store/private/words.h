@@ -33,12 +33,15 @@ prvCopyWords( volatile void * pvTo, const volatile void * pvFrom, size_t uxWords
     }
 }
 
-static inline void prvWipe( volatile void * pvData, size_t uxBytes )
+static inline void prvFillWords( volatile void * pvTo, uint32_t ulWord, size_t uxWords )
 {
-    for( EspWord_t *pul = pvData, *pulEnd = pul + uxBytes / 4U; pul != pulEnd; )
+#pragma GCC unroll 4
+    for( size_t ux = 0; ux < uxWords; ux++ )
     {
-        *pul++ = 0;
+        ( ( EspWord_t * ) pvTo )[ ux ] = ulWord;
     }
 }
+
+#define prvWipe( pvData, uxBytes ) prvFillWords( pvData, 0, ( uxBytes ) / 4U )
 
 #endif /* ESP_WORDS_H */

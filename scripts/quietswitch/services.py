@@ -69,13 +69,6 @@ LITTLEFS = Release(
 )
 LIBRARIES = (MBEDTLS, BLAKE2, LITTLEFS)
 
-# By the option that turns each on: the prefix of its macros, and its folder.
-_SERVICES = {
-    "configUSE_CHECKPOINTS": ("checkpoint", CHECKPOINT),
-    "configUSE_ATTESTATION": ("attest", ATTEST),
-    "configUSE_ESP_STORE": ("esp", ESP_STORE),
-}
-
 
 @dataclass(frozen=True)
 class Library:
@@ -83,17 +76,26 @@ class Library:
     compiler: Compiler
 
 
+def _services() -> dict[str, tuple[str, Path]]:
+    """By the option that turns each on: the prefix of its macros, and its folder."""
+    return {
+        "configUSE_CHECKPOINTS": ("checkpoint", CHECKPOINT),
+        "configUSE_ATTESTATION": ("attest", ATTEST),
+        "configUSE_ESP_STORE": ("esp", ESP_STORE),
+    }
+
+
 def folders() -> list[Path]:
-    return [folder for _, folder in _SERVICES.values()]
+    return [folder for _, folder in _services().values()]
 
 
 def wanted(compiler: Compiler, macros: Mapping[str, str]) -> list[Library]:
     """`macros` are those of FreeRTOSConfig.h."""
-    if not _SERVICES.keys() & macros.keys():
+    if not _services().keys() & macros.keys():
         return []
     sources: list[Path] = []
     options: set[str] = set()
-    for prefix, folder in _SERVICES.values():
+    for prefix, folder in _services().values():
         own = compiler.macros(folder / f"{prefix}_options.h")
         if f"{prefix}IN_USE" in own:
             sources += sorted(file for file in folder.iterdir() if file.suffix in (".c", ".S"))

@@ -102,6 +102,7 @@ static void prvStartStream( const Aes_t * pxAes, const uint32_t * pulNonce )
     prvCopyWords( aesREGISTER( BLOCK ), pulNonce, 3 );
     aesREGISTER( BLOCK )[ 3 ] = ulEspSwap( 1 );
     *aesREGISTER( COMMAND ) = QS_AES_DO_GCM;
+    prvAwait( aesBUSY );
 }
 
 static void prvXorStream( uint32_t * pulWords, size_t uxWords )

@@ -102,6 +102,9 @@ static void prvStartStream( const Aes_t * pxAes, const uint32_t * pulNonce )
     prvCopyWords( aesREGISTER( BLOCK ), pulNonce, 3 );
     aesREGISTER( BLOCK )[ 3 ] = ulEspSwap( 1 );
     *aesREGISTER( COMMAND ) = QS_AES_DO_GCM;
+
+    /* Until the hash has its key, aesNO_STREAM is clear although there is no stream. */
+    prvAwait( aesBUSY );
     prvAwait( aesBUSY );
 }
 

@@ -4,11 +4,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses=auto --dist=worksteal
 
-# For Chromium and two parts of Python that Debian packages apart. All else goes into the cache.
+# For the tests' tools, and two parts of Python that Debian packages apart. All else goes into the
+# cache. tshark's package would ask a question, and sudo drops the variables that are set before it.
 apt_install = { echo "Installing $(1) with apt"; \
-    $$([ $$(id -u) = 0 ] || echo sudo) sh -c 'apt-get update -qq && apt-get install -qqy $(1)'; }
+    $$([ $$(id -u) = 0 ] || echo sudo) sh -c \
+    'apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qqy $(1)'; }
 
-.PHONY: venv libpython chromium gdb builders demo test test-full lint clean
+.PHONY: venv libpython chromium gdb tshark builders demo test test-full lint clean
 
 venv: .venv/installed
 
@@ -38,15 +40,19 @@ chromium: venv
 gdb: venv
 	@command -v gdb-multiarch >/dev/null || $(call apt_install,gdb-multiarch) || true
 
+# Wireshark reads the ESP store's captures. Without it, only those tests fail.
+tshark:
+	@command -v tshark >/dev/null || $(call apt_install,--no-install-recommends tshark) || true
+
 # The port is also built as users build it. Without these, only tests/test_own_builds.py fails.
 builders:
 	@{ command -v cmake && command -v clang && command -v ld.lld; } >/dev/null || \
 	    $(call apt_install,--no-install-recommends cmake clang lld) || true
 
-test: libpython chromium gdb builders
+test: libpython chromium gdb tshark builders
 	$(PYTEST) -m 'not full'
 
-test-full: libpython chromium gdb builders
+test-full: libpython chromium gdb tshark builders
 	$(PYTEST)
 
 lint: venv

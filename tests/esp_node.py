@@ -9,6 +9,7 @@ from ipaddress import IPv6Address
 from pathlib import Path
 from typing import NamedTuple
 
+from checkpoints import kept_stores
 from quietswitch import nvm
 from quietswitch.esp import host
 from quietswitch.esp.associations import Association, Suite, Table
@@ -19,6 +20,7 @@ from support import FIRMWARE, build_app, passes
 NODE, HOST, OTHER_HOST = (IPv6Address(f"fd00:5153::{last}") for last in "a12")
 WRAP = "-Wl,--wrap=vEspSeal"
 
+_VAULT = nvm.VAULT_HEADER.size + 256
 _MARK = 0xC0
 _MESSAGE = struct.Struct("<BcBx4I")
 
@@ -181,3 +183,33 @@ class Device:
     @property
     def repeats_a_nonce(self):
         return len(set(self.nonces)) != len(self.nonces)
+
+    @property
+    def vault(self):
+        """The service's part."""
+        return nvm.vault_of(self.file).read_bytes()[_VAULT:]
+
+    def write_vault(self, at, data):
+        with nvm.vault_of(self.file).open("r+b") as stream:
+            stream.seek(_VAULT + at)
+            stream.write(data)
+
+    @property
+    def nonces_used(self):
+        return struct.unpack_from("<2Q", self.vault, 16)[self.vault[2]]
+
+    @nonces_used.setter
+    def nonces_used(self, count):
+        """In place of years of use."""
+        self.write_vault(16, struct.pack("<2Q", count, count))
+
+    def first_iv(self, file):
+        """Of a record with an age of 0: the serial number plus the file's birth."""
+        serial = nvm.vault_of(self.file).read_bytes()[nvm.VAULT_HEADER.size + 32 :][:8]
+        born = self.vault[52 + 20 * (self.vault[4 + file] - 1) + 12 :][:6]
+        return (int.from_bytes(serial, "little") + int.from_bytes(born, "little")) % 2**64
+
+    @property
+    def bytes_stored(self):
+        """By the last run, if it recorded the bus."""
+        return sum(store.byte_enables.bit_count() for store in kept_stores(self.last_run))

@@ -112,12 +112,13 @@ static const struct lfs_config xConfig = {
     .inline_max = ( lfs_size_t ) -1,
 };
 
+/* littlefs calls a name too long if it finds no room for it. */
 static EspStatus_t prvStatus( int iResult )
 {
-    return iResult >= 0               ? eEspOk
-           : iResult == LFS_ERR_NOSPC ? eEspFull
-           : iResult == LFS_ERR_NOENT ? eEspMissing
-                                      : eEspDamaged;
+    return iResult >= 0                                                 ? eEspOk
+           : iResult == LFS_ERR_NOSPC || iResult == LFS_ERR_NAMETOOLONG ? eEspFull
+           : iResult == LFS_ERR_NOENT                                   ? eEspMissing
+                                                                        : eEspDamaged;
 }
 
 static const char * prvName( uint64_t ullBorn, char * pcName )

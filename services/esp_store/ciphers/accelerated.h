@@ -105,7 +105,6 @@ static void prvStartStream( const Aes_t * pxAes, const uint32_t * pulNonce )
 
     /* Until the hash has its key, aesNO_STREAM is clear although there is no stream. */
     prvAwait( aesBUSY );
-    prvAwait( aesBUSY );
 }
 
 static void prvXorStream( uint32_t * pulWords, size_t uxWords )

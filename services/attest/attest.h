@@ -15,7 +15,7 @@
 #ifndef attestIN_USE
     #error "QuietSwitch: set configUSE_ATTESTATION to 1."
 #endif
-#ifndef portSCA_HARDENED
+#ifndef portSCA_DUMMY_OPS
     #error "QuietSwitch: attestation needs QuietSwitch's port."
 #endif
 

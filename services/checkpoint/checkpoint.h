@@ -16,7 +16,7 @@
 #ifndef checkpointIN_USE
     #error "QuietSwitch: set configUSE_CHECKPOINTS to 1."
 #endif
-#ifndef portSCA_HARDENED
+#ifndef portSCA_DUMMY_OPS
     #error "QuietSwitch: checkpoints need QuietSwitch's port."
 #endif
 

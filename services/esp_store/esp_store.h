@@ -10,11 +10,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "FreeRTOS.h"
+
 #include "esp_options.h"
 #include "esp_statuses.h"
 
 #ifndef espIN_USE
     #error "QuietSwitch: set configUSE_ESP_STORE to 1."
+#endif
+#ifndef portSCA_DUMMY_OPS
+    #error "QuietSwitch: the ESP store needs QuietSwitch's port."
 #endif
 
 /* Files are numbered from 0. The vault has no room for more. */

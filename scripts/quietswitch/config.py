@@ -75,7 +75,8 @@ def check_names(macros: Iterable[str]) -> None:
         "configattest": ("the attestation service", services.ATTEST_OPTIONS),
         "configesp_": ("the ESP store", services.ESP_OPTIONS),
     }
-    for name in map(_identifier, macros):
+    # Most macros are the compiler's and the C library's.
+    for name in (_identifier(macro) for macro in macros if not macro.startswith("__")):
         for prefix, (owner, options) in owners.items():
             cutoff = 0 if name.lower().startswith(prefix) else 0.88
             nearest = difflib.get_close_matches(name, options, n=1, cutoff=cutoff)

@@ -148,7 +148,7 @@ static void prvMaskedTask( void * pvParameters )
 int main( void )
 {
     xTaskCreate( prvSensorTask, "sensor", 768, NULL, 1, &xSensor );
-    xTaskCreate( prvMaskedTask, "masked", 256, NULL, 2, NULL );
+    xTaskCreate( prvMaskedTask, "masked", 256, NULL, 1, NULL );
     vTaskStartScheduler();
     return EXIT_FAILURE;
 }

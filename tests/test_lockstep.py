@@ -10,7 +10,7 @@ from support import build_app
 # The services' benchmarks wait for the host.
 DEMOS = sorted(
     {main.parent.name for main in paths.DEMO.glob("*/main.c")}
-    - {"attest_bench", "checkpoint_bench"}
+    - {"attest_bench", "checkpoint_bench", "esp_bench"}
 )
 
 # Shorter, and with a deadline that allows for the delays.

@@ -58,6 +58,15 @@ def _attestation(seed: int, jobs: int) -> records.Record:
     return records.of_attestation_costs(figures)
 
 
+def _esp(seed: int, jobs: int) -> records.Record:
+    from quietswitch.esp.bench.measure import measure
+    from quietswitch.esp.bench.show import show
+
+    figures = measure(seed, jobs)
+    show(figures)
+    return records.of_esp_costs(figures)
+
+
 @commands.command()
 def bench(
     core: CoreOption = Core.SECURED,
@@ -87,6 +96,7 @@ def bench(
     attestation: Annotated[
         bool, typer.Option("--attestation", help="Measure the attestation service instead.")
     ] = False,
+    esp: Annotated[bool, typer.Option("--esp", help="Measure the ESP store instead.")] = False,
     html: Html = None,
 ) -> None:
     """Measure what each strategy costs, beside the paper and the upstream port."""
@@ -97,6 +107,7 @@ def bench(
         "--startup": (startup, _startup),
         "--checkpoints": (checkpoints, _checkpoints),
         "--attestation": (attestation, _attestation),
+        "--esp": (esp, _esp),
     }
     others = {name: measure for name, (is_asked, measure) in asked.items() if is_asked}
     if others:

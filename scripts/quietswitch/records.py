@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from quietswitch.benchmark import Figures
     from quietswitch.checkpoints import result as checkpoints
     from quietswitch.doctor import Finding
+    from quietswitch.esp.bench import result as esp
     from quietswitch.power import result as power
     from quietswitch.power.speed import Speed as TraceSpeed
     from quietswitch.startup_speed import Wait
@@ -90,6 +91,10 @@ def of_checkpoint_costs(figures: "checkpoints.Figures") -> Record:
 
 def of_attestation_costs(figures: "attestation.Figures") -> Record:
     return {"command": "bench --attestation", **asdict(figures)}
+
+
+def of_esp_costs(figures: "esp.Figures") -> Record:
+    return {"command": "bench --esp", **asdict(figures)}
 
 
 def of_doctor(findings: "list[Finding]") -> Record:

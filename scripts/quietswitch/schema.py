@@ -13,6 +13,7 @@ from quietswitch.attestation.bench import result as attestation_costs
 from quietswitch.checkpoints import result as checkpoints
 from quietswitch.errors import Status
 from quietswitch.esp import host as esp
+from quietswitch.esp.bench import result as esp_costs
 from quietswitch.hardware import Core
 from quietswitch.power import result as power
 from quietswitch.power import speed as trace_speed
@@ -58,6 +59,7 @@ _RECORDS: dict[tuple[str, ...], tuple[type | None, dict[str, Any]]] = {
     ("bench --startup",): (None, {"jobs": list[startup_speed.Wait]}),
     ("bench --checkpoints",): (checkpoints.Figures, {}),
     ("bench --attestation",): (attestation_costs.Figures, {}),
+    ("bench --esp",): (esp_costs.Figures, {}),
     ("doctor",): (None, {"findings": list[doctor.Finding]}),
 }
 _OPTIONAL = {"synth": ("stock", "percent_over_stock")}

@@ -6,7 +6,9 @@ from ipaddress import IPv6Address
 from quietswitch.esp.packets import Esp
 
 _DATA_FRAME, _IPHC, _NHC_IPSEC, _NHC_ESP = 0x41, 0x7E, 0xEB, 0xE0
+_OF_2006 = 0x10
 _SHORT, _LONG = 2, 3
+_COORDINATOR, _BROADCAST = b"\0\0", b"\xff\xff"
 _FROM_FRAME, _IN_CONTEXT, _MULTICAST = 3, 4, 8
 _LINK_LOCAL = IPv6Address("fe80::").packed[:8]
 _UNIVERSAL = 1 << 57
@@ -16,7 +18,7 @@ _SPI_BYTES = (0, 1, 2, 4)
 def compress(packet: Esp, node: IPv6Address, pan: int, number: int = 0) -> bytes:
     """The frame, without its check sequence. Context 0 is the /64 of `node`."""
     prefix = node.packed[:8]
-    control, modes, links, whole = 0, 0, b"", b""
+    control, modes, links, whole = _OF_2006, 0, b"", b""
     for shift, address in ((0, packet.destination), (4, packet.source)):
         if address.packed[:8] == prefix:
             control |= _LONG << shift + 2
@@ -24,7 +26,7 @@ def compress(packet: Esp, node: IPv6Address, pan: int, number: int = 0) -> bytes
             links += (int(address) % 2**64 ^ _UNIVERSAL).to_bytes(8, "little")
         else:
             control |= _SHORT << shift + 2
-            links += bytes(2)
+            links += _BROADCAST if address.is_multicast else _COORDINATOR
             whole = address.packed + whole
     modes |= _MULTICAST * packet.destination.is_multicast
     spi_mode = sum(packet.spi > most for most in (1, 0xFF, 0xFFFF))

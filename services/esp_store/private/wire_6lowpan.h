@@ -5,7 +5,7 @@
  * SPDX-License-Identifier: Apache-2.0
  *
  * Context 0 is the node's own /64. An address in it follows from the frame's, and any other goes
- * whole, by way of the coordinator.
+ * whole, by way of the coordinator. Multicast is the link's broadcast (RFC 4944, section 3).
  */
 
 /* Of 127, since the radio adds the frame check sequence. */
@@ -14,6 +14,9 @@
 
 #define wireFRAME_NUMBER_AT 2U
 #define wireCONTROL         0x41U /* a data frame, with one PAN identifier */
+#define wireOF_2006         0x10U /* the version that a payload of over 102 bytes needs */
+#define wireCOORDINATOR     0U
+#define wireBROADCAST       0xffffU
 #define wireSHORT_ADDRESS   2U
 #define wireLONG_ADDRESS    3U
 #define wireIPHC            0x7eU /* no class, no flow, hop limit 64, next header compressed */
@@ -21,6 +24,8 @@
 #define wireIN_CONTEXT      4U
 #define wireNHC_IPSEC       0xebU
 #define wireNHC_ESP         0xe0U
+
+#define wireIS_MULTICAST( pucAddress ) ( ( pucAddress )[ 0 ] == 0xffU )
 
 typedef struct
 {
@@ -55,12 +60,13 @@ static uint32_t prvAddressMode( const Route_t * pxRoute, const uint8_t * pucAddr
     return xLinkLocal ? wireFROM_FRAME : wireFROM_FRAME | wireIN_CONTEXT;
 }
 
-/* The interface identifier with its universal bit flipped, last byte first; or the coordinator. */
+/* The interface identifier with its universal bit flipped, last byte first; or a short address. */
 static uint8_t * prvPutLinkAddress( uint8_t * puc, const uint8_t * pucAddress, uint32_t ulMode )
 {
     if( ulMode == 0U )
     {
-        return prvPutNumber( puc, 0, 2 );
+        return prvPutNumber( puc, wireIS_MULTICAST( pucAddress ) ? wireBROADCAST : wireCOORDINATOR,
+                             2 );
     }
 
 #pragma GCC unroll 8
@@ -82,7 +88,7 @@ static size_t prvCompress( uint8_t * pucHeader, const Route_t * pxRoute, size_t 
     uint8_t * puc = pucHeader;
 
     *puc++ = wireCONTROL;
-    *puc++ = ( ulSource ? wireLONG_ADDRESS : wireSHORT_ADDRESS ) << 6 |
+    *puc++ = ( ulSource ? wireLONG_ADDRESS : wireSHORT_ADDRESS ) << 6 | wireOF_2006 |
              ( ulDestination ? wireLONG_ADDRESS : wireSHORT_ADDRESS ) << 2;
     *puc++ = 0;
     *puc++ = ( configESP_PAN_ID ) & 0xff;
@@ -91,7 +97,7 @@ static size_t prvCompress( uint8_t * pucHeader, const Route_t * pxRoute, size_t 
     puc = prvPutLinkAddress( puc, pxRoute->pucSource, ulSource );
 
     *puc++ = wireIPHC;
-    *puc++ = ulSource << 4 | ( pxRoute->pucDestination[ 0 ] == 0xffU ) << 3 | ulDestination;
+    *puc++ = ulSource << 4 | wireIS_MULTICAST( pxRoute->pucDestination ) << 3 | ulDestination;
 
     if( ulSource == 0U || ulDestination == 0U )
     {

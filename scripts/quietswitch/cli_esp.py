@@ -1,5 +1,6 @@
 """The command that asks a node for its records."""
 
+import sys
 from dataclasses import asdict
 from ipaddress import IPv6Address
 from pathlib import Path
@@ -37,8 +38,9 @@ commands = typer.Typer()
 
 
 def _parse_address(text: str) -> IPv6Address:
+    """Without any zone, such as %eth0, which no packet carries."""
     try:
-        return IPv6Address(text.strip().removeprefix("[").removesuffix("]"))
+        return IPv6Address(IPv6Address(text.strip().removeprefix("[").removesuffix("]")).packed)
     except ValueError:
         raise Refusal(f"--to {text}: expected an IPv6 address") from None
 
@@ -88,8 +90,9 @@ def esp(
     from quietswitch.esp import host
 
     kept = files_of(nvm) if nvm else []
-    keys = sa or (app.parent if app.is_file() else app) / associations.NAME
-    with outputs.renewed("esp", [app, keys, *kept], json, junit, pcap=capture) as out:
+    own_keys = (app.parent if app.is_file() else app) / associations.NAME
+    keys = sa or own_keys
+    with outputs.renewed("esp", [app, own_keys, keys, *kept], json, junit, pcap=capture) as out:
         files.check_writable(*kept)
         address = None if to is None else _parse_address(to)
         request = host.request_for(file, first, count, mode, address)
@@ -99,7 +102,9 @@ def esp(
             raise Refusal(f"there is no {keys}; name the file with the keys by --sa")
         peer = host.Peer(firmware, associations.read(keys))
         options = RunOptions(core, seed, max_cycles=max_cycles, nvm=nvm)
-        run = host.ask(firmware, peer, request, options, at, lambda t: say(t.rstrip("\n")))
+        run = host.ask(firmware, peer, request, options, at, sys.stderr.write)
+        if run.output and not run.output.endswith("\n"):
+            say("")
         if out.pcap:
             pcap.write(out.pcap, run)
         result = host.result_of(peer, request, run)

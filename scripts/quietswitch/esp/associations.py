@@ -1,7 +1,10 @@
-"""Security associations, from a file in the form of Wireshark's `esp_sa`."""
+"""Security associations, from a file in the form of Wireshark's `esp_sa`.
 
-import csv
+No message repeats a field: in a row that is out of order, any of them may be a key.
+"""
+
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from ipaddress import IPv6Address
@@ -15,6 +18,10 @@ HEADER = "esp_sa.h"
 _MOST_BYTES = 1 << 20
 _KEY_BYTES = (20, 36)
 _XCBC_KEY_BYTES = 16
+
+# Wireshark has quotes around every field; a spreadsheet leaves them out.
+_FIELD = re.compile(r'\s*+(?:"([^"]*)"\s*+|([^",]*+)),')
+_ESCAPE = re.compile(rb"\\x([0-9a-fA-F]{2})")
 
 
 class Suite(StrEnum):
@@ -59,40 +66,44 @@ class Table:
 
 def _key(text: str, sizes: tuple[int, ...], what: str) -> bytes:
     """As in Wireshark, a key without 0x is the characters themselves."""
-    if text[:2].lower() != "0x":
-        key = re.sub(rb"\\x(\w\w)", lambda m: bytes.fromhex(m[1].decode()), text.encode())
-    elif re.fullmatch(r"([0-9a-fA-F]{2})*", text[2:]):
-        key = bytes.fromhex(text[2:])
-    else:
-        raise ValueError(f"the {what} must be 0x and pairs of hexadecimal digits")
+    written = text.encode(errors="surrogateescape")
+    if b"\\" in _ESCAPE.sub(b"", written):
+        raise ValueError(f"the {what} has a backslash that is not \\x and two hexadecimal digits")
+    key = _ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]), written)
+    hint = ". Hexadecimal digits need 0x before them" if key else ""
+    if key.strip()[:2].lower() == b"0x":
+        digits, hint = key.strip()[2:], ""
+        if not re.fullmatch(rb"(?:[0-9a-fA-F]{2})*", digits):
+            raise ValueError(f"the {what} must be 0x and pairs of hexadecimal digits")
+        key = bytes.fromhex(digits.decode())
     if len(key) not in sizes:
-        hint = "" if text[:2].lower() == "0x" else ". Hexadecimal digits need 0x before them"
         raise ValueError(
             f"the {what} has {len(key)} bytes, not {' or '.join(map(str, sizes))}{hint}"
         )
     return key
 
 
-def _address(text: str) -> IPv6Address:
-    try:
-        return IPv6Address(text.removesuffix("/128"))
-    except ValueError:
-        raise ValueError(f"the node needs one whole IPv6 address in place of {text!r}") from None
+def _address(text: str, what: str) -> IPv6Address:
+    with suppress(ValueError):
+        if (address := IPv6Address(text.removesuffix("/128"))).scope_id is None:
+            return address
+    raise ValueError(f"the {what} must be one whole IPv6 address, with no *, prefix or zone")
 
 
 def _association(spi: int, row: list[str], first: Association | None = None) -> Association:
     """After a `first` row, the addresses do not count."""
-    _, source, destination, _, cipher, key, authentication, xcbc_key, *extended = row
-    if extended[:1] == ["64-bit"]:
-        raise ValueError("the node has no extended sequence numbers")
+    _, source, destination, _, cipher, _, authentication, _, *extended = map(str.strip, row)
+    key, xcbc_key = row[5], row[7]  # in which a space counts
+    if extended and extended[0] != "32-bit":
+        raise ValueError('the node has no extended sequence numbers: field 9 must be "32-bit"')
     if (suite := _SUITES.get((cipher, authentication))) is None:
         known = "; or ".join(f'"{one}" with "{other}"' for one, other in _SUITES)
         raise ValueError(f"the node's suites are {known}")
     return Association(
         spi,
         suite,
-        first.source if first else _address(source),
-        first.destination if first else _address(destination),
+        first.source if first else _address(source, "source"),
+        first.destination if first else _address(destination, "destination"),
         _key(key, _KEY_BYTES, "encryption key, with its 4 bytes of salt,"),
         _key(xcbc_key, (_XCBC_KEY_BYTES,), "authentication key")
         if suite is Suite.CTR_XCBC
@@ -101,19 +112,37 @@ def _association(spi: int, row: list[str], first: Association | None = None) -> 
 
 
 def _spi(text: str) -> int:
-    if not re.fullmatch(r"0[xX][0-9a-fA-F]{1,8}|[1-9][0-9]{0,9}", text):
-        raise ValueError(f"the SPI {text!r} is neither 0x and up to 8 digits, nor plain decimal")
+    """Wireshark would read 00000100 as octal."""
+    if not re.fullmatch(r"0[xX][0-9a-fA-F]{1,16}|0|[1-9][0-9]{0,19}", text):
+        raise ValueError("the SPI must be 0x and hexadecimal digits, or decimal with no leading 0")
     if not 0 < (spi := int(text, 0)) < 1 << 32:
-        raise ValueError(f"the SPI {text} is not from 1 to 0xffffffff")
+        raise ValueError("the SPI must be from 1 to 0xffffffff")
     return spi
 
 
-def _add(table: Table, place: str, row: list[str]) -> None:
+def _fields(line: str) -> list[str]:
+    row: list[str] = []
+    at, text = 0, f"{line},"
+    while at < len(text):
+        if not (found := _FIELD.match(text, at)):
+            raise ValueError(
+                f"field {len(row) + 1} needs a straight quote at each end, "
+                "then a comma or the end of the line"
+            )
+        row.append(found[2].strip() if found[1] is None else found[1])
+        at = found.end()
     if len(row) not in (8, 10):
-        raise ValueError("expected 8 or 10 quoted fields, with commas between them")
-    if row[0].lower() == "ipv4" or "*" in row[3]:
+        raise ValueError(f"expected 8 or 10 fields with commas between them, not {len(row)}")
+    return row
+
+
+def _add(table: Table, place: str, row: list[str]) -> None:
+    protocol = row[0].strip().lower()
+    if protocol not in ("ipv6", "ipv4", "any"):
+        raise ValueError('the first field must be "IPv6", "IPv4" or "Any", in straight quotes')
+    if protocol == "ipv4" or "*" in row[3]:
         return
-    spi = _spi(row[3])
+    spi = _spi(row[3].strip())
     try:
         if first := table.usable.get(spi):
             if _association(spi, row, first) != first:
@@ -124,20 +153,28 @@ def _add(table: Table, place: str, row: list[str]) -> None:
         table.unusable.setdefault(spi, f"{place}: {error}")
 
 
+def _text(file: Path) -> str:
+    """It may be a pipe, so that the keys need not lie on a disk."""
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"cannot read {file}: {error.strerror}") from None
+    if len(data) > _MOST_BYTES:
+        raise Refusal(f"{file} is over {_MOST_BYTES >> 20} MiB, too large for a file of keys")
+    if b"\0" in data:
+        raise Refusal(f"{file} is not UTF-8 text")
+    return data.decode("utf-8-sig", "surrogateescape")
+
+
 def read(file: Path) -> Table:
     """The first row with an SPI is the node's. Later ones tell Wireshark of other destinations."""
-    if not file.is_file() or file.stat().st_size > _MOST_BYTES:
-        raise Refusal(f"{file} is not a file of at most {_MOST_BYTES >> 20} MiB")
-    text = file.read_text("utf-8-sig", "replace")
-    if "\0" in text:
-        raise Refusal(f"{file} is not UTF-8 text")
     table = Table(file, {}, {})
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", _text(file))), 1):
         if line and not line.startswith("#"):
             try:
-                (row,) = csv.reader([line], skipinitialspace=True)
-                _add(table, f"{file}:{number}", [each.strip() for each in row])
-            except (ValueError, csv.Error) as error:
+                _add(table, f"{file}:{number}", _fields(line))
+            except ValueError as error:
                 raise Refusal(f"{file}:{number}: {error}") from None
     return table
 

@@ -108,6 +108,7 @@ def test_doctor_names_the_command_for_all_that_is_missing(tmp_path, empty_cache)
     lines = {line[:22].strip(): line for line in done.stdout.splitlines()}
     assert done.returncode == 0
     assert lines["Yosys"].endswith("quietswitch doctor --install")
+    assert all("doctor --install" in lines[name] for name in ("Mbed TLS", "BLAKE2", "littlefs"))
     assert "CROSS_COMPILE=" in lines["RISC-V GCC, picolibc"]  # There is no apt-get either.
     for name in ("gdb-multiarch", "cmake", "clang"):
         assert lines[name].endswith(f"apt-get install {name}")

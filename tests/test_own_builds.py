@@ -10,6 +10,7 @@ import pytest
 from checkpoints import bytes_of_one
 from quietswitch import kernel, own_build, paths, starter, strategies
 from quietswitch.elf import Firmware
+from quietswitch.esp import associations
 from quietswitch.strategies import UNPROTECTED
 from scenarios import CLEARING
 from support import FIRMWARE, QUIETSWITCH, cli, each, passes
@@ -200,3 +201,54 @@ def test_attestation_builds_with_cmake_as_the_manual_says(app, compiler, mac, li
     found = f"-D{library.upper()}_PATH={cli('path', library).stdout.strip()}"
     firmware = cmake(app, f"-DQUIETSWITCH_SERVICES_PATH={paths.SERVICES}", found, CC=compiler)
     assert cli("attest", firmware.path, "--region", "ulArena").returncode == 0
+
+
+ESP_STORE = """\
+add_subdirectory("${QUIETSWITCH_SERVICES_PATH}/esp_store" esp_store)
+target_link_libraries(app.elf PRIVATE quietswitch_esp_store)
+"""
+
+
+@pytest.fixture
+def logging_app(app):
+    """demo/esp_store, with the header that `run` would have made of its keys."""
+    for folder in ("masked", "esp_store"):
+        shutil.copytree(paths.DEMO / folder, app, dirs_exist_ok=True)
+    (app / "esp_sa.h").write_text(associations.header(associations.read(app / "esp_sa")))
+    edit(app / "CMakeLists.txt", "masked_and.S", "masked.S")
+    with (app / "CMakeLists.txt").open("a") as file:
+        file.write(ESP_STORE)
+    return app
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("compiler", "accelerator", "wire"),
+    [
+        ("", 1, "espIPV6"),
+        ("", 0, "esp6LOWPAN"),
+        ("clang", 1, "esp6LOWPAN"),
+        ("clang", 0, "espIPV6"),
+    ],
+)
+def test_the_esp_store_builds_with_cmake(logging_app, compiler, accelerator, wire):
+    chosen = f"#define configESP_ACCELERATOR {accelerator}\n#define configESP_WIRE {wire}\n"
+    edit(logging_app / "FreeRTOSConfig.h", "#include", f"{chosen}#include")
+    edit(logging_app / "main.c", "#define SUITE eEspGcm", "#define SUITE eEspCtrXcbc")
+    options = [f"-DQUIETSWITCH_SERVICES_PATH={paths.SERVICES}", STRICT]
+    for library in ["littlefs"] if accelerator else ["littlefs", "mbedtls"]:
+        options.append(f"-D{library.upper()}_PATH={cli('path', library).stdout.strip()}")
+    firmware = cmake(logging_app, *options, CC=compiler)
+    assert (b"clang version" in firmware.path.read_bytes()) == bool(compiler)
+    asked = "--mode", "C", "--to", "fd00:5153::2", "--sa", logging_app / "esp_sa"
+    done = cli("esp", firmware.path, *asked)
+    assert done.stderr.endswith("12 of 12 records are good, in mode C\n"), done.stderr
+
+
+@pytest.mark.full
+def test_the_esp_store_says_that_cmake_needs_littlefs(logging_app):
+    done = attempt(
+        logging_app, "cmake", "-B", "build", f"-DQUIETSWITCH_SERVICES_PATH={paths.SERVICES}"
+    )
+    assert done.returncode != 0
+    assert "quietswitch path littlefs" in " ".join(done.stdout.split())

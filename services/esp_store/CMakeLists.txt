@@ -9,7 +9,8 @@ if(NOT LITTLEFS_PATH)
 endif()
 
 add_library(quietswitch_esp_store OBJECT)
-foreach(part cipher datagram entries littlefs memory records requests sending store vault wire)
+foreach(part blocks cipher datagram entries littlefs memory mount records requests sending store
+        vault wire)
     target_sources(quietswitch_esp_store PRIVATE "esp_${part}.c")
 endforeach()
 target_include_directories(quietswitch_esp_store

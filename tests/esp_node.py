@@ -86,8 +86,9 @@ def rekey(file, spi):
     return _order(b"K", file, spi)
 
 
-def append(file, data):
-    return _order(b"A", file, data=data)
+def append(file, data, label=0):
+    """The report's first number is the label."""
+    return _order(b"A", file, label, data=data)
 
 
 def fill(file, count):

@@ -213,8 +213,8 @@ def test_a_wrong_key_for_the_file_gives_no_record(tmp_path, elf, part):
 @pytest.mark.parametrize(
     ("keys", "status", "cause"),
     [
-        (keys_with_a_wrong(REQUESTS), 2, "not sealed with the node's key for requests"),
-        (keys_with_a_wrong(ANSWERS), 1, "It may have another key for answers"),
+        (keys_with_a_wrong(REQUESTS), 1, "It may have other keys"),
+        (keys_with_a_wrong(ANSWERS), 1, "It may have other keys"),
         (TEXT.replace("0x00000002", "0x3"), 2, "esp_sa has no row with SPI 0x2, for the file"),
         (TEXT.replace("0x00000100", "0x3"), 2, "SPI 0x100, for configESP_REQUEST_SPI"),
     ],

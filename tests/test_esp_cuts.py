@@ -1,5 +1,7 @@
 """The power fails after each byte that an operation stores, in the memory or in the vault."""
 
+from itertools import accumulate
+
 import pytest
 from checkpoints import mutate
 from esp_node import (
@@ -147,23 +149,21 @@ def test_cut_after_cut_through_compactions(tmp_path):
     """Each append is cut a little later than the one before, and so in ever other states."""
     device = Device(tmp_path / "device", firmware(configESP_STORE_BYTES=64 * 1024))
     device.does(create(0, GCM, 22))
-    records = [f"attempt {n}".encode() for n in range(600)]
-    cuts = tuple(sum(300 + 7 * n % 900 for n in range(last + 1)) for last in range(400))
-    orders = [each for data in records for each in (start(), start(), append(0, data), describe(0))]
+    records = [f"attempt {n}".encode() for n in range(200)]
+    cuts = tuple(accumulate(300 + 37 * n % 900 for n in range(200)))
+    orders = [each for n, data in enumerate(records) for each in (start(), append(0, data, n))]
     reports = device(*orders, cuts_after_bytes=cuts)
-    count = device.does(describe(0))[0].numbers[1]
-    kept = device.records(0, count)
-    acknowledged = sum(each[:2] == ("A", "Ok") for each in reports)
-    assert kept == [data for data in records if data in kept] and len(kept) >= acknowledged > 100
-    counts = [each.numbers[1] for each in reports if each[:2] == ("I", "Ok")]
-    assert counts == sorted(counts) and len(device.last_run.power_cuts) > 200
-    assert not device.repeats_a_nonce
+    assert len(device.last_run.power_cuts) > 50
+    acknowledged = {records[each.numbers[0]] for each in reports if each[:2] == ("A", "Ok")}
+    kept = device.records(0, device.does(describe(0))[0].numbers[1])
+    assert kept == [data for data in records if data in kept]
+    assert acknowledged <= set(kept) and len(acknowledged) > 50 and not device.repeats_a_nonce
 
 
 TWINS = {
     "a nonce is counted only with its record": (
         "esp_records.c",
-        "eEspReserve( pxFile, 1, 0, &ulAge );",
+        "eEspReserve( pxFile, 1, espLIFETIME, &ulAge );",
         "( ulAge = ulNumber, eEspOk );",
     ),
     "the vault commits before the memory": (

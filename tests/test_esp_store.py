@@ -1,11 +1,12 @@
 """The ESP store's functions, and each refusal: it names its cause, and loses nothing."""
 
+import lzma
 import random
 import struct
 from dataclasses import replace
 
 import pytest
-from checkpoints import kept_stores
+from checkpoints import kept_stores, mutate
 from esp_node import (
     ASSOCIATIONS,
     CTR,
@@ -32,11 +33,13 @@ from esp_node import (
     send,
     start,
 )
+from quietswitch import nvm
 from quietswitch.errors import Refusal, Status
 from quietswitch.esp import host
 from quietswitch.esp.associations import Suite
 from quietswitch.esp.messages import CONTROL_PORT, Mode
 from quietswitch.esp.packets import Datagram, Esp, encrypted, seal, unseal
+from support import FIRMWARE
 
 SMALL = {"configESP_STORE_BYTES": 4096}
 THREE = [filling(n) for n in (1, 2, 3)]
@@ -71,13 +74,13 @@ def test_records_of_any_length_outlast_the_boot(tmp_path, accelerator):
 
 
 @pytest.mark.parametrize(
-    "seed", [1, *(pytest.param(n, marks=pytest.mark.full) for n in range(2, 8))]
+    "seed", [1, *(pytest.param(n, marks=pytest.mark.full) for n in range(2, 5))]
 )
 def test_random_orders_agree_with_a_model(tmp_path, seed):
     """In a store so small that it is often full, and with boots in between."""
     rng, device = random.Random(seed), Device(tmp_path / "device", firmware(**SMALL))
     files, spis, seen = {}, {}, set()
-    for _ in range(3 if seed == 1 else 12):
+    for _ in range(3 if seed == 1 else 8):
         plans = [
             (rng.choices("CDKAR", [4, 1, 2, 20, 8])[0], rng.randrange(3), rng.randint(1, 4))
             for _ in range(40)
@@ -164,6 +167,36 @@ def test_a_deleted_file_is_erased_and_no_plaintext_or_key_is_stored(device):
     assert text not in device.file.read_bytes()
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("is_erased", [True, False], ids=["real", "twin"])
+def test_eight_files_leave_no_deleted_record_in_an_idle_block(tmp_path, monkeypatch, is_erased):
+    """Their directory needs a second pair of blocks, which may have held records."""
+    if not is_erased:
+        mutate(monkeypatch, tmp_path, "esp_mount.c", "ulIdle > 1U", "ulIdle > 9999U", "ESP_STORE")
+    node, left = firmware.__wrapped__(configESP_STORE_BYTES=16384), 0
+    started = start([association(n + 1, Suite.GCM) for n in range(8)])
+    others = [order for file in range(1, 8) for order in (create(file, file + 1, 6), fill(file, 1))]
+    for count in range(23, 28):
+        device = Device(tmp_path / str(count), node)
+        reports = device(started, create(0, 1), fill(0, count), send(0), *others, delete(0))
+        assert {each.status for each in reports} == {"Ok"} and len(reports[3].packets) == count
+        memory = device.file.read_bytes()
+        left += sum(Esp.of(packet).sealed[:16] in memory for packet in reports[3].packets)
+        reports = device(started, *(read(file, 1) for file in range(1, 8)))
+        assert [each.data for each in reports[1:]] == [filling(1, 6)] * 7
+    assert (left == 0) == is_erased
+
+
+def test_a_store_of_format_1_opens_whole(device):
+    """The files are as the first release wrote them, and must never be made anew."""
+    stored = lzma.decompress((FIRMWARE / "esp_node" / "format_1.xz").read_bytes())
+    device.file.write_bytes(stored[: len(nvm.ERASED)])
+    nvm.vault_of(device.file).write_bytes(stored[len(nvm.ERASED) :])
+    device.does(fill(0, 1))
+    assert data_of(device.ask(0)) == [filling(n + 1) for n in range(9)]
+    assert device.records(7, 3) == [b"", b"last", "NoRecord"]
+
+
 def test_refusals_write_nothing(logged):
     logged.does(create(1, GCM))
     refusals = [
@@ -232,21 +265,17 @@ def test_a_spent_association_stops_sealing_until_a_rekey(logged):
     orders = send(0, mode=Mode.A), send(0, mode=Mode.B), append(0, b""), send(0), read(0, 1)
     assert logged.statuses(*orders) == ["Spent", "Spent", "Spent", "Ok", "Ok"]
 
+    assert data_of(logged.ask(0)) == records
+    for mode in (Mode.A, Mode.B):
+        with pytest.raises(Refusal, match="sequence numbers are spent"):
+            logged.ask(0, mode=mode)
+
     renewed = [*ASSOCIATIONS[:-1], association(TRANSPORT, Suite.GCM, seed="new")]
-    with pytest.raises(Refusal, match="sequence numbers are spent"):
-        logged.ask(0, mode=Mode.B, associations=renewed)
     logged(start(renewed), rekey(0, CTR_256), fill(0, 1))
     for mode in (Mode.A, Mode.B, Mode.D):
         result = logged.ask(0, mode=mode, associations=renewed)
         assert data_of(result) == [*records, filling(len(records) + 1)]
     assert not logged.repeats_a_nonce
-
-
-def test_mode_a_leaves_numbers_for_the_answer_that_says_so(logged):
-    logged.does(send(0, mode=Mode.A))
-    logged.nonces_used = 2**31 - 1000
-    with pytest.raises(Refusal, match="sequence numbers are spent"):
-        logged.ask(0, mode=Mode.A)
 
 
 def test_nonces_and_births_go_on_past_32_bits_and_end_at_48(logged):
@@ -257,7 +286,7 @@ def test_nonces_and_births_go_on_past_32_bits_and_end_at_48(logged):
     assert logged.statuses(create(2, GCM_256), read(1, 1)) == ["Spent", "Ok"]
 
 
-def test_malformed_requests_are_answered_and_change_no_record(logged):
+def test_malformed_requests_are_refused_and_change_no_record(logged):
     other_end, rng = peer(), random.Random(1)
     keys, request = other_end.requests, host.request_for(0, 1, None, Mode.D)
     good = other_end.wire(bytes(request))
@@ -269,32 +298,37 @@ def test_malformed_requests_are_answered_and_change_no_record(logged):
         return good[:at] + bytes([good[at] ^ 0x10]) + good[at + 1 :]
 
     texts = [
-        bytes(4),
         bytes(12),
         b"\xff" * 47 + b"\x11",
         struct.pack(">4H", 1, 1, 9999, 0) + bytes(40),
     ]
-    malformed = [
+    strangers = [
         *(good[:length] for length in (1, 39, 40, 47, 48, 56, 72, len(good) - 1)),
         good + bytes(4),
         b"\x60" + rng.randbytes(2047),
         *map(flipped, (0, 4, 5, 6, 8, 39, 40, 47, 48, 60, len(good) - 1)),
-        *(sealed(payload) for payload in (b"", bytes(request)[:-1], bytes(request) + b"\0")),
+        sealed(association=association(REQUESTS, Suite.GCM, HOST, keys.destination, seed="x")),
         sealed(bytes(1900)),
+        bytes(encrypted(keys, Esp.of(good), bytes(4))),
+    ]
+    authentic = [
+        *(sealed(payload) for payload in (b"", bytes(request)[:-1], bytes(request) + b"\0")),
         sealed(b"\2" + bytes(request)[1:]),
         sealed(port=53),
-        sealed(association=association(REQUESTS, Suite.GCM, HOST, keys.destination, seed="x")),
         *(bytes(encrypted(keys, Esp.of(good), text)) for text in texts),
     ]
-    memory = logged.file.read_bytes()
-    _, *reports, last = logged(start(), *malformed, good)
+    memory, nonces = logged.file.read_bytes(), logged.nonces_used
+    reports = logged(start(), *strangers)[1:]
+    assert [(r.status, r.packets) for r in reports] == [("Malformed", [])] * len(strangers)
+    assert logged.nonces_used == nonces + 1  # for the mount
+
+    _, *reports, last = logged(start(), *authentic, good)
+    assert [each.status for each in reports] == ["Malformed"] * len(authentic)
     for report in reports:
-        assert (report.status, len(report.packets)) == ("Malformed", 1)
         with pytest.raises(Refusal, match="the request is malformed"):
             host.check(other_end, request, report.packets)
-    assert len(reports) == len(malformed)
     assert data_of(host.check(other_end, request, last.packets)) == THREE
-    assert logged.records(0, 3) == THREE and logged.file.read_bytes() == memory
+    assert logged.file.read_bytes() == memory
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,12 @@
 
 import random
 import struct
-import zlib
+from contextlib import nullcontext
 
 import pytest
 from checkpoints import mutate
 from esp_node import (
+    ASSOCIATIONS,
     CTR,
     CTR_256,
     GCM,
@@ -27,11 +28,12 @@ from esp_node import (
     send,
     start,
 )
+from littlefs_images import with_tag
 from quietswitch import nvm
 from quietswitch.errors import Status
 from quietswitch.esp import host
 from quietswitch.esp.messages import Mode
-from quietswitch.esp.packets import Esp
+from quietswitch.esp.packets import Esp, decrypted, encrypted
 
 FIVE = [filling(n + 1) for n in range(5)]
 MODES = {GCM: [Mode.A, Mode.D], CTR: list(Mode)}
@@ -102,7 +104,7 @@ def test_a_change_in_any_byte_of_a_slot_is_seen(tmp_path, spi):
     stored, image = slots(device), device.file.read_bytes()
     for first in range(0, len(stored[0]), 4):
         device.file.write_bytes(image)
-        bits = [8 * (first + n) + (first + n) % 7 for n in range(4)]
+        bits = [8 * (first + n) + (first + n) % 7 + 1 for n in range(4)]
         rewrite(device, {s: flipped(s, bit) for s, bit in zip(stored, bits, strict=False)})
         assert device.records(0, 5) == ["Damaged"] * 4 + FIVE[4:]
 
@@ -196,31 +198,50 @@ def test_an_older_image_brings_back_no_deleted_file_and_no_old_key(tmp_path):
     assert device.statuses(describe(1), read(0, 1)) == ["NoFile", "Missing"]
 
 
-def test_a_rekey_stops_at_a_changed_record_and_loses_nothing(tmp_path):
+def test_a_bad_record_does_not_keep_a_key_in_use(tmp_path):
     device = with_five(tmp_path, GCM)
     three = slots(device)[2]
     rewrite(device, {three: flipped(three, 99)})
-    assert device.statuses(rekey(0, CTR)) == ["Damaged"]
-    rewrite(device, {flipped(three, 99): three})
-    assert device.records(0, 5) == FIVE and device.does(describe(0))[0].numbers[0] == GCM
+    assert device.statuses(rekey(0, CTR)) == ["WithGaps"]
+    assert states(device, CTR) == but(FIVE, _3="missing")
 
 
-def with_label_format(memory, version):
-    """The label is the last entry of littlefs's first commit to it, and a CRC follows."""
-    memory = bytearray(memory)
-    at = memory.index(b"QSES")
-    end = next(
-        end
-        for end in range(at + 16, at + 64)
-        for start in range(at - at % 512, at)
-        if zlib.crc32(memory[start : end + 4]) == 0xFFFFFFFF
-    )
-    change = bytes([memory[at + 4] ^ version]).ljust(end - at - 4, b"\0")
-    crc = int.from_bytes(memory[end : end + 4], "little")
-    memory[at + 4] = version
-    crc ^= zlib.crc32(change) ^ zlib.crc32(bytes(len(change)))
-    memory[end : end + 4] = crc.to_bytes(4, "little")
-    return bytes(memory)
+@each_suite
+@pytest.mark.parametrize(
+    "length", [63, *(pytest.param(n, marks=pytest.mark.full) for n in (7, 65535))]
+)
+def test_a_holder_of_the_key_cannot_make_a_record_outgrow_its_slot(tmp_path, spi, length):
+    device, keys = with_five(tmp_path, spi), ASSOCIATIONS[spi - 1]
+    packet = Esp.of(device.does(send(0))[0].packets[0])
+    text = decrypted(keys, packet)
+    forged = encrypted(keys, packet, text[:4] + length.to_bytes(2) + text[6:])
+    rewrite(device, {packet.sealed: forged.sealed})
+    orders = read(0, 1), send(0, mode=Mode.A), rekey(0, CTR_256), read(0, 2)
+    assert device.statuses(*orders) == ["Damaged", "Damaged", "WithGaps", "Ok"]
+
+
+@pytest.mark.parametrize("is_guarded", [True, False], ids=["real", "twin"])
+def test_a_forged_tag_does_not_make_littlefs_follow_pointers(tmp_path, monkeypatch, is_guarded):
+    node = firmware()
+    if not is_guarded:
+        old = "#define LFS_FROM_USERATTRS LFS_FROM_NOOP"
+        mutate(monkeypatch, tmp_path, "esp_littlefs.c", old, "", "ESP_STORE")
+        node = firmware.__wrapped__()
+    device = Device(tmp_path / "device", node)
+    device.does(create(0, GCM), fill(0, 1))
+    device.file.write_bytes(with_tag(device.file.read_bytes(), 0x102, 1, bytes(4)))
+    with nullcontext() if is_guarded else pytest.raises(AssertionError, match="load access fault"):
+        device.does(fill(0, 14))  # as far as a compaction
+
+
+def test_records_that_could_not_be_erased_are_reported(tmp_path):
+    device = with_five(tmp_path, GCM)
+    beyond = struct.pack("<2I", 9999, 40)  # the block and the size of file 1, which has number 2
+    device.file.write_bytes(with_tag(device.file.read_bytes(), 0x202, 2, beyond))
+    stored = slots(device)[0]
+    assert device.statuses(delete(0), describe(0)) == ["NotErased", "NoFile"]
+    assert stored in device.file.read_bytes()
+    assert device.statuses(delete(1)) == ["Ok"] and stored not in device.file.read_bytes()
 
 
 def test_an_unusable_memory_is_refused_and_left_alone(tmp_path):
@@ -238,8 +259,9 @@ def test_an_unusable_memory_is_refused_and_left_alone(tmp_path):
         (device, random.Random(1).randbytes(len(own)), "Unreadable"),
         (smaller, own, "Unreadable"),
         (device, other.file.read_bytes(), "Foreign"),
+        (blank, nvm.ERASED[:-1] + b"\0", "Foreign"),
         (blank, own, "Foreign"),
-        (other, with_label_format(other.file.read_bytes(), 2), "LaterFormat"),
+        (other, with_tag(other.file.read_bytes(), 0x351, 0, b"QSES\2\0\0\0"), "LaterFormat"),
         (later, own, "LaterFormat"),
     ]
     for each, memory, status in cases:
@@ -288,8 +310,8 @@ def test_the_host_sees_what_happens_on_the_wire(tmp_path, mode):
     *old, old_answer = reports[6].packets
     *new, answer = reports[-1].packets
 
-    def seen(*packets):
-        result = host.check(other_end, request, packets)
+    def seen(*packets, asked=request):
+        result = host.check(other_end, asked, packets)
         return result and [bytes.fromhex(r.data) if r.data else r.state for r in result.records]
 
     assert seen(answer, *reversed(new), *new, *old, b"\0") == FIVE
@@ -297,4 +319,5 @@ def test_the_host_sees_what_happens_on_the_wire(tmp_path, mode):
     assert seen(flipped(new[0], 500), *new[1:], answer) == but(FIVE, _1="damaged")
     assert seen(flipped(new[0], 8 * 39), *new[1:], answer) == but(FIVE, _1="damaged")
     assert seen(*old, answer) == ["lost" if mode is Mode.A else "damaged"] * 5
+    assert seen(*old[:4], new[4], old_answer, asked=old_request)[4] != FIVE[4]
     assert seen(*new) is seen(*old, old_answer) is seen(*new, flipped(answer, 600)) is None

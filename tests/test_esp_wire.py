@@ -155,7 +155,7 @@ def test_a_request_its_answer_and_mode_a_in_either_suite(tmp_path, device, suite
     seen = seen_by_both(tmp_path, [asked, *report.packets], keys)
     assert [each.port for each in seen] == [CONTROL_PORT, PORT, CONTROL_PORT]
     assert [each.payload for each in seen[:2]] == [bytes(request), b"odd"]
-    assert Answer.of(seen[2].payload)[:5] == ("eEspOk", request.challenge, GCM, 1, 1)
+    assert Answer.of(seen[2].payload, 0)[:5] == ("eEspOk", request.challenge, GCM, 1, 1)
     assert {each.is_authenticated for each in seen} == {suite is Suite.GCM}
 
 

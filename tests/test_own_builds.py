@@ -203,12 +203,6 @@ def test_attestation_builds_with_cmake_as_the_manual_says(app, compiler, mac, li
     assert cli("attest", firmware.path, "--region", "ulArena").returncode == 0
 
 
-ESP_STORE = """\
-add_subdirectory("${QUIETSWITCH_SERVICES_PATH}/esp_store" esp_store)
-target_link_libraries(app.elf PRIVATE quietswitch_esp_store)
-"""
-
-
 @pytest.fixture
 def logging_app(app):
     """demo/esp_store, with the header that `run` would have made of its keys."""
@@ -217,7 +211,7 @@ def logging_app(app):
     (app / "esp_sa.h").write_text(associations.header(associations.read(app / "esp_sa")))
     edit(app / "CMakeLists.txt", "masked_and.S", "masked.S")
     with (app / "CMakeLists.txt").open("a") as file:
-        file.write(ESP_STORE)
+        file.write(listing("cmake", (TESTS.parent / "docs" / "esp-store.md").read_text()))
     return app
 
 

@@ -1,5 +1,6 @@
 """The command that challenges a device."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -27,7 +28,6 @@ from quietswitch.options import (
     firmware_from,
 )
 from quietswitch.simulate import DEFAULT_MAX_CYCLES, RunOptions
-from quietswitch.terminal import say
 
 commands = typer.Typer()
 
@@ -82,7 +82,7 @@ def attest(
         expected = build(against, BuildOptions(jobs=jobs)) if against else firmware
         options = RunOptions(core, seed, max_cycles=max_cycles, nvm=nvm)
         result = verifier.attest(
-            firmware, expected, region or (), options, at, own_key, lambda t: say(t.rstrip("\n"))
+            firmware, expected, region or (), options, at, own_key, sys.stderr.write
         )
         kind = result.message.partition(":")[0].partition(",")[0]
         out.write(

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from quietswitch import files, outputs, pcap, process, records
+from quietswitch.esp import associations
 from quietswitch.firmware import BuildOptions, Port
 from quietswitch.hardware import Core
 from quietswitch.junit import of_run as case_of
@@ -89,7 +90,8 @@ def run(
 ) -> None:
     """Build an application and run it on the Ibex RTL."""
     kept = files_of(nvm) if nvm else []
-    out = context.with_resource(outputs.renewed("run", [app, *kept], json, junit, pcap=capture))
+    inputs = [app, app / associations.NAME, *kept]
+    out = context.with_resource(outputs.renewed("run", inputs, json, junit, pcap=capture))
     files.check_writable(waves, trace, capture, *kept)
     interrupts = tuple(map(parse_interrupt, irq_at or ()))
     firmware = firmware_from(app, define, port, arch, cflag, jobs)

@@ -70,6 +70,11 @@ class Compiler:
                 raise Refusal(f"FreeRTOSConfig.h: {refused[1]}")
             if "undefined reference to `main'" in done.stderr:
                 raise Refusal("the application has no main function")
+            if "fatal error: esp_sa.h: No such file" in done.stderr:
+                raise Refusal(
+                    "esp_sa.h is made from the application's file esp_sa, if it has one and sets "
+                    "configUSE_ESP_STORE to 1"
+                )
             if overflow := re.search(r"region `RAM' overflowed by (\d+) bytes", done.stderr):
                 raise Refusal(f"the application does not fit RAM, by {int(overflow[1]):,} bytes")
             notes = [f"note: {n}" for sign, n in _INVISIBLE.items() if re.search(sign, done.stderr)]

@@ -79,6 +79,7 @@ def check_names(macros: Iterable[str]) -> None:
     for name in (_identifier(macro) for macro in macros if not macro.startswith("__")):
         for prefix, (owner, options) in owners.items():
             cutoff = 0 if name.lower().startswith(prefix) else 0.88
-            nearest = difflib.get_close_matches(name, options, n=1, cutoff=cutoff)
+            alike = [option for option in options if option.lower() == name.lower()]
+            nearest = alike or difflib.get_close_matches(name, options, n=1, cutoff=cutoff)
             if nearest and nearest[0] != name:
                 raise Refusal(f"{name} is not an option of {owner}. Did you mean {nearest[0]}?")

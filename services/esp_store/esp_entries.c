@@ -179,11 +179,11 @@ EspStatus_t eEspAssociate( EspOpened_t * pxFile, uint32_t ulSpi )
 }
 
 EspStatus_t
-eEspReserve( const EspOpened_t * pxFile, uint32_t ulCount, uint32_t ulSpare, uint32_t * pulAge )
+eEspReserve( const EspOpened_t * pxFile, uint32_t ulCount, uint32_t ulLifetime, uint32_t * pulAge )
 {
     uint64_t ullBorn = ullEspBorn( &pxFile->xEntry );
 
-    if( ullEspNonces() - ullBorn + ulCount + ulSpare >= espLIFETIME )
+    if( ullEspNonces() - ullBorn + ulCount >= ulLifetime )
     {
         return eEspSpent;
     }

@@ -53,5 +53,11 @@ static inline int prvCompare( const void * pvOne, const void * pvOther, size_t u
 #define memset prvFill
 #define memcmp prvCompare
 
+/* These two tags make littlefs follow pointers, and it obeys them even in a block that an attacker
+ * has written. They serve renaming and the attributes of open files, which the service never uses.
+ */
+#define LFS_FROM_MOVE      LFS_FROM_NOOP
+#define LFS_FROM_USERATTRS LFS_FROM_NOOP
+
 #include "lfs.c"
 #include "lfs_util.c"

@@ -73,6 +73,32 @@ static int prvMarkUsed( void * pvMap, lfs_block_t ulBlock )
     return 0;
 }
 
+/* A further pair of blocks for the directory keeps one as littlefs found it, until it compacts. */
+static int prvUnmarkIdle( uint32_t * pulUsed )
+{
+    struct lfs_info xInfo;
+    lfs_dir_t xRoot;
+    int iResult = lfs_dir_open( &xEspFileSystem, &xRoot, "/" );
+
+    if( iResult < 0 )
+    {
+        return iResult;
+    }
+
+    while( ( iResult = lfs_dir_read( &xEspFileSystem, &xRoot, &xInfo ) ) > 0 )
+    {
+        lfs_block_t ulIdle = xRoot.m.pair[ 1 ];
+
+        if( ulIdle > 1U && ulIdle < deviceBLOCKS )
+        {
+            pulUsed[ ulIdle / 32U ] &= ~( 1UL << ulIdle % 32U );
+        }
+    }
+
+    lfs_dir_close( &xEspFileSystem, &xRoot );
+    return iResult;
+}
+
 /* Free blocks are erased too, or a key that was given up would still open what they hold. */
 static int prvTidy( void )
 {
@@ -83,9 +109,9 @@ static int prvTidy( void )
     {
     }
 
-    if( iResult == 0 )
+    if( iResult == 0 && ( iResult = lfs_fs_traverse( &xEspFileSystem, prvMarkUsed, ulUsed ) ) == 0 )
     {
-        iResult = lfs_fs_traverse( &xEspFileSystem, prvMarkUsed, ulUsed );
+        iResult = prvUnmarkIdle( ulUsed );
     }
 
     for( uint32_t ulBlock = 0; iResult == 0 && ulBlock < deviceBLOCKS; ulBlock++ )
@@ -100,14 +126,19 @@ static int prvTidy( void )
     return iResult;
 }
 
-/* The two blocks that a format overwrites. */
 static bool prvIsBlank( void )
 {
     uint32_t ulAll = UINT32_MAX;
 
-    for( size_t ux = 0; ux < espBLOCK_WORDS; ux++ )
+    for( uint32_t ulBlock = 0; ulBlock < deviceBLOCKS; ulBlock++ )
     {
-        ulAll &= pulDeviceBlock( 0 )[ ux ] & pulDeviceBlock( 1 )[ ux ];
+        const volatile uint32_t * pulBlock = pulDeviceBlock( ulBlock );
+
+#pragma GCC unroll 16
+        for( size_t ux = 0; ux < espBLOCK_WORDS; ux++ )
+        {
+            ulAll &= pulBlock[ ux ];
+        }
     }
 
     return ulAll == UINT32_MAX;

@@ -36,7 +36,7 @@ void vEspNoteView( void )
     ullSeen = ullEspNonces();
 }
 
-static EspStatus_t prvTidy( void )
+static EspStatus_t prvRemountTidy( void )
 {
     vEspSetVaultState( eEspUntidy );
     return eEspRemount();
@@ -84,11 +84,13 @@ EspStatus_t eEspFetch( const EspOpened_t * pxFile, uint32_t ulNumber )
     return eEspOk;
 }
 
-EspStatus_t eEspFetchOpen( const EspOpened_t * pxFile, uint32_t ulNumber )
+/* Every receiver has the key, so even an authentic length must not reach beyond the slot. */
+EspStatus_t eEspOpenRecord( const EspOpened_t * pxFile )
 {
-    EspStatus_t eStatus = eEspFetch( pxFile, ulNumber );
-
-    return eStatus == eEspOk && !xEspOpen( &xEspPacket ) ? eEspDamaged : eStatus;
+    return xEspOpen( &xEspPacket ) &&
+                   uxEspPayloadBytes( &xEspPacket ) <= pxFile->xEntry.ucRecordBytes
+               ? eEspOk
+               : eEspDamaged;
 }
 
 /* Makes the payload in xEspPacket into a slot. */
@@ -102,9 +104,9 @@ prvSealSlot( const EspOpened_t * pxFile, uint32_t ulNumber, uint32_t ulAge, size
     *recordsSLOT = ulAge;
 }
 
-/* Moves the integrity value from the vault to its slot. If that is in uxNextFile, it is only
- * staged, and goes with the next record. */
-static EspStatus_t prvWriteKeptIcv( size_t uxNextFile )
+/* Copies the integrity value from the vault to its slot. If that is in the file of pxAppending,
+ * which may be NULL, it is only staged, and goes with the new record. */
+static EspStatus_t prvWriteKeptIcv( const EspOpened_t * pxAppending )
 {
     uint32_t ulIcv[ 4 ];
     size_t uxFile = uxEspKeptIcv( ulIcv );
@@ -120,14 +122,15 @@ static EspStatus_t prvWriteKeptIcv( size_t uxNextFile )
         eEspStage( ullEspBorn( &xEntry ), xEntry.ulRecords * prvSlotWords( &xEntry ) - uxWords,
                    ulIcv, uxWords );
 
-    return eStatus != eEspOk || uxFile == uxNextFile ? eStatus
-                                                     : eEspCommit( ullEspBorn( &xEntry ) );
+    return eStatus != eEspOk || ( pxAppending != NULL && pxAppending->uxIndex == uxFile )
+               ? eStatus
+               : eEspCommit( ullEspBorn( &xEntry ) );
 }
 
 static EspStatus_t prvWriteText( const EspOpened_t * pxFile )
 {
     const EspEntry_t * pxEntry = &pxFile->xEntry;
-    EspStatus_t eStatus = prvWriteKeptIcv( pxFile->uxIndex );
+    EspStatus_t eStatus = prvWriteKeptIcv( pxFile );
 
     if( eStatus == eEspOk )
     {
@@ -141,7 +144,7 @@ static EspStatus_t prvWriteText( const EspOpened_t * pxFile )
 EspStatus_t eEspAppendRecord( EspOpened_t * pxFile, const void * pvData, size_t uxBytes )
 {
     uint32_t ulAge, ulNumber = pxFile->xEntry.ulRecords + 1U;
-    EspStatus_t eStatus = eEspReserve( pxFile, 1, 0, &ulAge );
+    EspStatus_t eStatus = eEspReserve( pxFile, 1, espLIFETIME, &ulAge );
 
     if( eStatus != eEspOk )
     {
@@ -157,7 +160,8 @@ EspStatus_t eEspAppendRecord( EspOpened_t * pxFile, const void * pvData, size_t 
     prvSealSlot( pxFile, ulNumber, ulAge, uxBytes );
 
     /* littlefs gives up without looking again at blocks that were freed since its last search. */
-    if( ( eStatus = prvWriteText( pxFile ) ) == eEspFull && ( eStatus = prvTidy() ) == eEspOk )
+    if( ( eStatus = prvWriteText( pxFile ) ) == eEspFull &&
+        ( eStatus = prvRemountTidy() ) == eEspOk )
     {
         eStatus = prvWriteText( pxFile );
     }
@@ -179,7 +183,7 @@ prvWriteCopy( const EspOpened_t * pxFrom, const EspOpened_t * pxTo, uint32_t ulA
 {
     uint64_t ullBorn = ullEspBorn( &pxTo->xEntry );
     size_t uxWords = prvSlotWords( &pxTo->xEntry );
-    EspStatus_t eStatus = prvWriteKeptIcv( espFILES );
+    EspStatus_t eStatus = prvWriteKeptIcv( NULL ), eSuccess = eEspOk;
 
     if( eStatus != eEspOk )
     {
@@ -194,14 +198,26 @@ prvWriteCopy( const EspOpened_t * pxFrom, const EspOpened_t * pxTo, uint32_t ulA
 
     for( uint32_t ul = 0; eStatus == eEspOk && ul < pxFrom->xEntry.ulRecords; ul++ )
     {
-        if( ( eStatus = eEspFetchOpen( pxFrom, ul + 1U ) ) == eEspOk )
+        /* One flipped bit must not keep a key from being given up. */
+        if( eEspFetch( pxFrom, ul + 1U ) == eEspOk && eEspOpenRecord( pxFrom ) == eEspOk )
         {
             prvSealSlot( pxTo, ul + 1U, ulAge + ul, uxEspPayloadBytes( &xEspPacket ) );
-            eStatus = eEspStage( ullBorn, ul * uxWords, recordsSLOT, uxWords );
         }
+        else
+        {
+            prvFillWords( recordsSLOT, 0, uxWords );
+            eSuccess = eEspWithGaps;
+        }
+
+        eStatus = eEspStage( ullBorn, ul * uxWords, recordsSLOT, uxWords );
     }
 
-    return eStatus == eEspOk ? eEspCommit( ullBorn ) : eStatus;
+    return eStatus ?: eEspCommit( ullBorn ) ?: eSuccess;
+}
+
+static EspStatus_t prvEraseStrays( void )
+{
+    return prvRemountTidy() == eEspOk && eEspVaultState() == eEspTidy ? eEspOk : eEspNotErased;
 }
 
 EspStatus_t eEspCopyRecords( const EspOpened_t * pxFrom, uint32_t ulSpi )
@@ -211,25 +227,28 @@ EspStatus_t eEspCopyRecords( const EspOpened_t * pxFrom, uint32_t ulSpi )
     EspStatus_t eStatus;
 
     if( ( eStatus = eEspAssociate( &xTo, ulSpi ) ) != eEspOk ||
-        ( eStatus = eEspReserve( &xTo, xTo.xEntry.ulRecords, 0, &ulAge ) ) != eEspOk ||
-        ( eStatus = prvTidy() ) != eEspOk )
+        ( eStatus = eEspReserve( &xTo, xTo.xEntry.ulRecords, espLIFETIME, &ulAge ) ) != eEspOk ||
+        ( eStatus = prvRemountTidy() ) != eEspOk )
     {
         return eStatus;
     }
 
-    if( ( eStatus = prvWriteCopy( pxFrom, &xTo, ulAge ) ) == eEspOk )
+    eStatus = prvWriteCopy( pxFrom, &xTo, ulAge );
+
+    if( eStatus != eEspOk && eStatus != eEspWithGaps )
     {
-        vEspPutEntry( xTo.uxIndex, &xTo.xEntry );
+        ( void ) prvEraseStrays();
+        return eStatus;
     }
 
-    /* Whichever copy has no entry now is removed. */
-    ( void ) prvTidy();
-    return eStatus;
+    vEspPutEntry( xTo.uxIndex, &xTo.xEntry );
+    return prvEraseStrays() ?: eStatus;
 }
 
-void vEspRemoveFile( size_t uxFile )
+EspStatus_t eEspRemoveFile( size_t uxFile )
 {
+    ( void ) ullEspTakeNonces( 1 ); /* so that a restored checkpoint mounts anew, and tidies */
     vEspSetVaultState( eEspUntidy );
     vEspPutEntry( uxFile, NULL );
-    ( void ) eEspRemount();
+    return prvEraseStrays();
 }

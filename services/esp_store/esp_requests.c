@@ -31,7 +31,7 @@ typedef struct
 
 _Static_assert( sizeof( Request_t ) == 36 && sizeof( Answer_t ) == 44, "format 1" );
 
-static bool prvReceive( Request_t * pxRequest, const EspAssociation_t * pxAssociation )
+static bool prvIsAuthentic( const EspAssociation_t * pxAssociation )
 {
     if( !xEspReceive( &xEspPacket, pxAssociation ) )
     {
@@ -39,28 +39,18 @@ static bool prvReceive( Request_t * pxRequest, const EspAssociation_t * pxAssoci
     }
 
     vEspLoadKeys( eEspOpening, pxAssociation );
-
-    if( !xEspOpen( &xEspPacket ) ||
-        iEspUnwrap( &xEspPacket, pxAssociation, espCONTROL_PORT ) != sizeof( *pxRequest ) )
-    {
-        return false;
-    }
-
-    prvCopyWords( pxRequest, espPAYLOAD( &xEspPacket ), sizeof( *pxRequest ) / 4U );
-    return pxRequest->xHead.ucFormat == requestsFORMAT && pxRequest->xHead.ucStatus == 0U;
+    return xEspOpen( &xEspPacket );
 }
 
-static EspStatus_t prvObey( Answer_t * pxAnswer, EspStatus_t eStore )
+static EspStatus_t
+prvObey( Answer_t * pxAnswer, const EspAssociation_t * pxAssociation, EspStatus_t eStore )
 {
-    const EspAssociation_t * pxAssociation = pxEspAssociation( configESP_REQUEST_SPI );
     Request_t xRequest;
 
-    if( pxAssociation == NULL )
-    {
-        return eEspNoAssociation;
-    }
+    prvCopyWords( &xRequest, espPAYLOAD( &xEspPacket ), sizeof( xRequest ) / 4U );
 
-    if( !prvReceive( &xRequest, pxAssociation ) )
+    if( iEspUnwrap( &xEspPacket, pxAssociation, espCONTROL_PORT ) != sizeof( xRequest ) ||
+        xRequest.xHead.ucFormat != requestsFORMAT || xRequest.xHead.ucStatus != 0U )
     {
         return eEspMalformed;
     }
@@ -89,8 +79,9 @@ static EspStatus_t prvTell( const Answer_t * pxAnswer )
         return eEspLaterFormat;
     }
 
+    /* Answers outlive the files and mode A, so that they can say what is spent. */
     if( ( eStatus = eEspOpenTransport( &xTransport ) ) != eEspOk ||
-        ( eStatus = eEspReserve( &xTransport, 1, 0, &ulAge ) ) != eEspOk )
+        ( eStatus = eEspReserve( &xTransport, 1, UINT32_MAX, &ulAge ) ) != eEspOk )
     {
         return eStatus;
     }
@@ -107,17 +98,23 @@ static EspStatus_t prvTell( const Answer_t * pxAnswer )
 
 EspStatus_t eEspServeRequest( EspStatus_t eStore )
 {
-    Answer_t xAnswer = { .xHead.ucFormat = requestsFORMAT };
-    EspStatus_t eStatus;
+    const EspAssociation_t * pxAssociation = pxEspAssociation( configESP_REQUEST_SPI );
+    EspStatus_t eStatus = pxAssociation == NULL ? eEspNoAssociation : eEspMalformed;
 
     if( deviceRECEIVED == 0U )
     {
         return eEspNoRequest;
     }
 
-    eStatus = prvObey( &xAnswer, eStore );
-    xAnswer.xHead.ucStatus = eStatus;
-    eStatus = prvTell( &xAnswer );
+    /* A stranger gets no answer, since each would cost a nonce and a write to the vault. */
+    if( pxAssociation != NULL && prvIsAuthentic( pxAssociation ) )
+    {
+        Answer_t xAnswer = { .xHead.ucFormat = requestsFORMAT };
+
+        eStatus = prvObey( &xAnswer, pxAssociation, eStore );
+        xAnswer.xHead.ucStatus = eStatus;
+        eStatus = prvTell( &xAnswer );
+    }
 
     /* Only now, so the next request waits with its sender. */
     deviceRECEIVED = 0;

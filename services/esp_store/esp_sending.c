@@ -6,9 +6,6 @@
 
 #include "private/records.h"
 
-/* Mode A leaves these, so that answers can still say that the association is spent. */
-#define sendingFOR_ANSWERS 0x10000UL
-
 typedef struct
 {
     EspMode_t eMode;
@@ -48,10 +45,7 @@ static EspStatus_t prvPrepare( Sending_t * pxSending, uint32_t ulFirst, uint32_t
         return eEspOk;
     }
 
-    eStatus =
-        eEspReserve( pxNumbering, ulCount, eMode == eEspModeA ? sendingFOR_ANSWERS : 0U, &ulAge );
-
-    if( eStatus != eEspOk )
+    if( ( eStatus = eEspReserve( pxNumbering, ulCount, espLIFETIME, &ulAge ) ) != eEspOk )
     {
         return eStatus;
     }
@@ -74,7 +68,7 @@ static bool prvRework( const Sending_t * pxSending, uint32_t ulIndex )
 {
     if( pxSending->eMode == eEspModeA )
     {
-        if( !xEspOpen( &xEspPacket ) )
+        if( eEspOpenRecord( &pxSending->xFile ) != eEspOk )
         {
             return false;
         }

@@ -25,5 +25,7 @@
     X( eEspUnreadable, "the store's file system is erased, damaged or of another size" ) \
     X( eEspForeign, "the memory holds another device's store, or other data" ) \
     X( eEspLaterFormat, "the store is of a later format than this firmware reads" ) \
-    X( eEspNotStarted, "eEspStart has not been called with valid associations" )
+    X( eEspNotStarted, "eEspStart has not been called with valid associations" ) \
+    X( eEspWithGaps, "done, but some records were damaged or missing, and those are now missing" ) \
+    X( eEspNotErased, "done, but damage to the file system kept the old records from being erased" )
 /* clang-format on */

@@ -169,14 +169,8 @@ EspStatus_t eEspDescribe( size_t uxFile, EspFile_t * pxFile )
 static EspStatus_t prvDelete( size_t uxFile )
 {
     EspFile_t xFile;
-    EspStatus_t eStatus = prvDescribe( uxFile, &xFile );
 
-    if( eStatus == eEspOk )
-    {
-        vEspRemoveFile( uxFile );
-    }
-
-    return eStatus;
+    return prvDescribe( uxFile, &xFile ) ?: eEspRemoveFile( uxFile );
 }
 
 EspStatus_t eEspDelete( size_t uxFile )
@@ -225,7 +219,7 @@ static EspStatus_t prvRead( size_t uxFile, uint32_t ulNumber, void * pvData, siz
 
     vEspLoadKeys( eEspOpening, xFile.pxAssociation );
 
-    if( ( eStatus = eEspFetchOpen( &xFile, ulNumber ) ) != eEspOk )
+    if( ( eStatus = eEspFetch( &xFile, ulNumber ) ?: eEspOpenRecord( &xFile ) ) != eEspOk )
     {
         return eStatus;
     }

@@ -88,7 +88,8 @@ extern "C"
     EspStatus_t eEspDescribe( size_t uxFile, EspFile_t * pxFile );
     EspStatus_t eEspDelete( size_t uxFile );
 
-    /* Seals all records anew for another association. That needs room for a second copy. */
+    /* Seals all records anew for another association. That needs room for a second copy.
+     * eEspWithGaps and eEspNotErased also mean that the file has the new association. */
     EspStatus_t eEspRekey( size_t uxFile, uint32_t ulSpi );
 
     /* After eEspOk the record outlasts any power cut. Records are numbered from 1. */
@@ -106,7 +107,8 @@ extern "C"
                           const uint8_t * pucTo,
                           EspSent_t * pxSent );
 
-    /* Serves the request that waits on the link, and returns what it has told the host. */
+    /* Serves the request that waits on the link, and returns what it has told the host. A packet
+     * that is not authentic is dropped without an answer, as eEspMalformed. */
     EspStatus_t eEspAnswer( void );
 
     const char * pcEspExplain( EspStatus_t eStatus );

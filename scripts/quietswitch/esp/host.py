@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from ipaddress import IPv6Address
 from typing import Literal
@@ -20,7 +20,6 @@ State = Literal["good", "damaged", "missing", "withheld", "lost"]
 
 _SENT = ("eEspOk", "eEspDamaged", "eEspMissing")
 _FAULTS_OF_THE_STORE = ("eEspUnreadable", "eEspForeign")
-_LIFETIME = 2**31  # in nonces
 
 
 @dataclass(frozen=True)
@@ -75,10 +74,12 @@ class Peer:
             found = [lowpan.expand(each, self.transport.source) for each in sent]
         return [packet for packet in found if packet]
 
-    def answers(self, packets: Sequence[Esp]) -> list[Answer]:
-        opened = (unseal(self.transport, p) for p in packets if p.spi == self.transport.spi)
-        found = (Answer.of(d.payload) for d in opened if d and d.port == messages.CONTROL_PORT)
-        return [answer for answer in found if answer]
+    def answers(self, packets: Sequence[Esp]) -> Iterator[Answer]:
+        for packet in packets:
+            datagram = unseal(self.transport, packet) if packet.spi == self.transport.spi else None
+            is_control = datagram and datagram.port == messages.CONTROL_PORT
+            if datagram and is_control and (answer := Answer.of(datagram.payload, packet.iv)):
+                yield answer
 
 
 def _records(peer: Peer, request: Request, answer: Answer, packets: Sequence[Esp]) -> list[Record]:
@@ -94,9 +95,9 @@ def _records(peer: Peer, request: Request, answer: Answer, packets: Sequence[Esp
             by_index[packet.sequence - answer.sequence].append(packet)
 
     def payload(index: int, packet: Esp) -> bytes | None:
-        # A packet from before the file was made again is authentic too, but its IV is lower.
+        # Packets from other lives of the file are authentic too, but all IVs come from one count.
         age = (packet.iv - answer.iv) % 2**64
-        is_current = age == index if is_resealed else 0 < age < _LIFETIME
+        is_current = age == index if is_resealed else 0 < age < (answer.own_iv - answer.iv) % 2**64
         is_ours = is_current and (packet.source, packet.destination) == route
         datagram = unseal(association, packet) if is_ours else None
         return datagram.payload if datagram else None
@@ -142,7 +143,7 @@ def _summary(records: list[Record], request: Request) -> tuple[Status, str]:
 def check(peer: Peer, request: Request, sent: Sequence[bytes], cycles: int = 0) -> Result | None:
     """What the node's packets are worth, or None if they hold no answer to this request."""
     packets = peer.packets(sent)
-    answers = peer.answers(packets)
+    answers = list(peer.answers(packets))
     answer = next((each for each in answers if each.challenge == request.challenge), None)
     if answer is None:
         # A node that could not read the request cannot repeat its challenge.
@@ -165,7 +166,7 @@ def _without_answer(run: Run, request: Request) -> Result:
     status, why = Status.FAILURE, outcome.message
     if run.ending == "served":
         why = "the node has taken the request, but nothing that it sent is a valid answer. "
-        why += "It may have another key for answers, or have spent that association"
+        why += "It may have other keys or addresses, for requests or for answers"
     elif outcome.status is not Status.FAILURE:
         status = Status.NO_VERDICT
         if outcome.status is Status.SUCCESS:

@@ -52,11 +52,13 @@ class Answer(NamedTuple):
     iv: int  # likewise in mode A; otherwise just below all of the file's
     damaged: int
     missing: int
+    own_iv: int  # of the packet that brought the answer
 
     @classmethod
-    def of(cls, payload: bytes) -> Self | None:
+    def of(cls, payload: bytes, iv: int) -> Self | None:
         if len(payload) != _ANSWER.size:
             return None
         version, _, _, status, *rest = _ANSWER.unpack(payload)
         is_known = version == FORMAT and status < len(MEANINGS)
+        rest.append(iv)
         return cls(list(MEANINGS)[status], *rest) if is_known else None

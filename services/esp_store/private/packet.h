@@ -64,7 +64,7 @@ int iEspUnwrap( const EspPacket_t * pxPacket,
                 const EspAssociation_t * pxAssociation,
                 uint16_t usPort );
 
-/* The length alone, of a text that vEspWrap has made. */
+/* What the UDP header says, which may be more than there is. */
 static inline size_t uxEspPayloadBytes( const EspPacket_t * pxPacket )
 {
     return ( ulEspSwap( pxPacket->ulText[ 1 ] ) >> 16 ) - 8U;

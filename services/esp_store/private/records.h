@@ -37,9 +37,10 @@ EspStatus_t eEspOpenTransport( EspOpened_t * pxTransport );
 /* Gives the file a new birth and that association. The vault's entry stays as it was. */
 EspStatus_t eEspAssociate( EspOpened_t * pxFile, uint32_t ulSpi );
 
-/* Uses up ulCount nonces, if ulSpare would be left. *pulAge is the first, less the birth. */
+/* Uses up ulCount nonces, if their ages stay below ulLifetime. *pulAge is that of the first: the
+ * nonce less the file's birth. */
 EspStatus_t
-eEspReserve( const EspOpened_t * pxFile, uint32_t ulCount, uint32_t ulSpare, uint32_t * pulAge );
+eEspReserve( const EspOpened_t * pxFile, uint32_t ulCount, uint32_t ulLifetime, uint32_t * pulAge );
 
 uint64_t ullEspIv( const EspOpened_t * pxFile, uint32_t ulAge );
 
@@ -53,14 +54,14 @@ void vEspNoteView( void );
 /* Into xEspPacket, as mode D sends it, and unchecked. */
 EspStatus_t eEspFetch( const EspOpened_t * pxFile, uint32_t ulNumber );
 
-/* The same, checked and in the clear. The file's keys for opening are loaded. */
-EspStatus_t eEspFetchOpen( const EspOpened_t * pxFile, uint32_t ulNumber );
+/* Checks and decrypts what was fetched, with the keys for opening. */
+EspStatus_t eEspOpenRecord( const EspOpened_t * pxFile );
 
 EspStatus_t eEspAppendRecord( EspOpened_t * pxFile, const void * pvData, size_t uxBytes );
 EspStatus_t eEspCopyRecords( const EspOpened_t * pxFrom, uint32_t ulSpi );
 
 /* Removes the file's entry, and then its records. */
-void vEspRemoveFile( size_t uxFile );
+EspStatus_t eEspRemoveFile( size_t uxFile );
 
 /* esp_sending.c */
 

@@ -37,7 +37,8 @@ typedef enum
     eEspUntidy /* the memory may hold records that no file owns */
 } EspState_t;
 
-/* 0 on a new device. */
+/* 0 until there is a store. Answers may have used nonces before that, which a later format must
+ * count too. */
 uint32_t ulEspVaultFormat( void );
 EspState_t eEspVaultState( void );
 

@@ -113,6 +113,7 @@ static void prvObey( size_t uxBytes )
 
         case 'A':
             eStatus = eEspAppend( pul[ 0 ], pxOrder->ucData, uxBytes );
+            xResult.ul[ 0 ] = pul[ 1 ];
             break;
 
         case 'F':

@@ -150,7 +150,7 @@ def test_cut_after_cut_through_compactions(tmp_path):
     device = Device(tmp_path / "device", firmware(configESP_STORE_BYTES=64 * 1024))
     device.does(create(0, GCM, 22))
     records = [f"attempt {n}".encode() for n in range(200)]
-    cuts = tuple(accumulate(300 + 37 * n % 900 for n in range(200)))
+    cuts = tuple(accumulate(300 + 61 * n % 1500 for n in range(200)))
     orders = [each for n, data in enumerate(records) for each in (start(), append(0, data, n))]
     reports = device(*orders, cuts_after_bytes=cuts)
     assert len(device.last_run.power_cuts) > 50

@@ -48,6 +48,7 @@ def test_which_mechanisms_a_marker_escapes(marker, escapes):
     assert found == {m: Status.SUCCESS if m in escapes else Status.FAILURE for m in FIVE}
 
 
+@pytest.mark.full
 def test_the_service_is_found_when_link_time_optimisation_renames_it():
     firmware = build_app(DEMO, cflags=("-flto", "-flto-partition=max"), strict=False)
     assert "prvAttester" not in firmware.symbols

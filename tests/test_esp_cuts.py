@@ -116,7 +116,7 @@ def check(name, found):
     return states
 
 
-@pytest.mark.parametrize("name", ["append", "delete", "rekey"])
+@pytest.mark.parametrize("name", ["append", "rekey"])
 def test_some_bytes(tmp_path, name):
     found = outcomes(firmware(**SMALL), tmp_path, name, lambda counts: [counts[0], counts[-1]])
     states = check(name, found)

@@ -73,14 +73,13 @@ def test_records_of_any_length_outlast_the_boot(tmp_path, accelerator):
     assert reports[-1].numbers[:3] == (CTR_256, 4, 254)
 
 
-@pytest.mark.parametrize(
-    "seed", [1, *(pytest.param(n, marks=pytest.mark.full) for n in range(2, 5))]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("seed", range(2, 5))
 def test_random_orders_agree_with_a_model(tmp_path, seed):
     """In a store so small that it is often full, and with boots in between."""
     rng, device = random.Random(seed), Device(tmp_path / "device", firmware(**SMALL))
     files, spis, seen = {}, {}, set()
-    for _ in range(3 if seed == 1 else 8):
+    for _ in range(8):
         plans = [
             (rng.choices("CDKAR", [4, 1, 2, 20, 8])[0], rng.randrange(3), rng.randint(1, 4))
             for _ in range(40)

@@ -36,3 +36,10 @@ def test_the_masked_task_stays_secure_only_with_the_ports_defences(command):
     assert cli(command, DEMO).returncode == Status.SUCCESS
     unprotected = "-DconfigSCA_TRANSITIONS=portSCA_TRANSITIONS_NONE"
     assert cli(command, DEMO, unprotected).returncode == Status.FAILURE
+
+
+def test_an_application_without_the_store_keeps_names_like_its_options():
+    own = {"configSPI_PORT": 1, "configESP_UART": 2}
+    assert build_app(paths.DEMO / "blinky", None, own).esp_settings == {}
+    with pytest.raises(Refusal, match="configESP_UART is not an option of the ESP store"):
+        build_app(DEMO, None, {"configESP_UART": 2})

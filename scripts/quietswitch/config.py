@@ -73,10 +73,14 @@ def check_names(macros: Iterable[str]) -> None:
         "configsca_": ("the port", strategies.OPTIONS),
         "configcheckpoint": ("the checkpoint service", services.CHECKPOINT_OPTIONS),
         "configattest": ("the attestation service", services.ATTEST_OPTIONS),
-        "configesp_": ("the ESP store", services.ESP_OPTIONS),
+        "configuse_esp_store": ("the ESP store", frozenset(["configUSE_ESP_STORE"])),
     }
     # Most macros are the compiler's and the C library's.
-    for name in (_identifier(macro) for macro in macros if not macro.startswith("__")):
+    names = [_identifier(macro) for macro in macros if not macro.startswith("__")]
+    # An application without the store may have names such as configSPI_PORT of its own.
+    if "configUSE_ESP_STORE" in names:
+        owners["configesp_"] = ("the ESP store", services.ESP_OPTIONS)
+    for name in names:
         for prefix, (owner, options) in owners.items():
             cutoff = 0 if name.lower().startswith(prefix) else 0.88
             alike = [option for option in options if option.lower() == name.lower()]

@@ -32,7 +32,7 @@ from littlefs_images import with_tag
 from quietswitch import nvm
 from quietswitch.errors import Status
 from quietswitch.esp import host
-from quietswitch.esp.messages import Mode
+from quietswitch.esp.messages import Answer, Mode
 from quietswitch.esp.packets import Esp, decrypted, encrypted
 
 FIVE = [filling(n + 1) for n in range(5)]
@@ -128,6 +128,22 @@ def test_records_of_another_file_device_or_life_are_reported(tmp_path):
     assert device.records(0, 5) == ["Damaged"] * 3 + FIVE[3:]
 
 
+@pytest.mark.full
+@each_suite
+@pytest.mark.parametrize("is_unsigned", [True, False], ids=["real", "twin"])
+def test_no_age_takes_a_record_into_a_later_life(tmp_path, monkeypatch, spi, is_unsigned):
+    """The slot's age is rewritten to what would give the record its old IV."""
+    node = firmware()
+    if not is_unsigned:
+        mutate(monkeypatch, tmp_path, "esp_entries.c", "+ ulAge;", "+ ( int ) ulAge;", "ESP_STORE")
+        node = firmware.__wrapped__()
+    device = Device(tmp_path / "device", node)
+    orders = create(0, spi), append(0, b"old"), send(0), delete(0), create(0, spi), fill(0, 2)
+    (packet,) = device.does(*orders)[2].packets
+    rewrite(device, {slots(device)[0]: slot_of(device, packet)})
+    assert device.records(0, 1) == ["Damaged" if is_unsigned else b"old"]
+
+
 @pytest.mark.parametrize("is_checked", [True, False], ids=["real", "twin"])
 def test_mode_b_does_not_sign_a_changed_record(tmp_path, monkeypatch, is_checked):
     node = firmware()
@@ -206,18 +222,36 @@ def test_a_bad_record_does_not_keep_a_key_in_use(tmp_path):
     assert states(device, CTR) == but(FIVE, _3="missing")
 
 
+def with_forged_length(folder, spi, length, node=None):
+    device, keys = with_five(folder, spi, node), ASSOCIATIONS[spi - 1]
+    packet = Esp.of(device.does(send(0))[0].packets[0])
+    text = decrypted(keys, packet)
+    forged = encrypted(keys, packet, text[:4] + length.to_bytes(2) + text[6:])
+    rewrite(device, {packet.sealed: forged.sealed})
+    return device
+
+
 @each_suite
 @pytest.mark.parametrize(
     "length", [63, *(pytest.param(n, marks=pytest.mark.full) for n in (7, 65535))]
 )
 def test_a_holder_of_the_key_cannot_make_a_record_outgrow_its_slot(tmp_path, spi, length):
-    device, keys = with_five(tmp_path, spi), ASSOCIATIONS[spi - 1]
-    packet = Esp.of(device.does(send(0))[0].packets[0])
-    text = decrypted(keys, packet)
-    forged = encrypted(keys, packet, text[:4] + length.to_bytes(2) + text[6:])
-    rewrite(device, {packet.sealed: forged.sealed})
+    device = with_forged_length(tmp_path, spi, length)
     orders = read(0, 1), send(0, mode=Mode.A), rekey(0, CTR_256), read(0, 2)
     assert device.statuses(*orders) == ["Damaged", "Damaged", "WithGaps", "Ok"]
+
+
+@pytest.mark.full
+@each_suite
+def test_a_twin_that_trusts_the_length_overruns_the_slot(tmp_path, monkeypatch, spi):
+    old = "uxEspPayloadBytes( &xEspPacket ) <= pxFile->xEntry.ucRecordBytes"
+    mutate(monkeypatch, tmp_path, "esp_records.c", old, "pxFile != NULL", "ESP_STORE")
+    device = with_forged_length(tmp_path, spi, 63, firmware.__wrapped__())
+    assert device.records(0, 1) == [FIVE[0] + b"\0"]  # with a byte of the trailer
+    # The padding's length wraps round, so it is written over all that follows the packet.
+    for order in (send(0, mode=Mode.A), rekey(0, CTR_256)):
+        with pytest.raises(AssertionError, match="fault"):
+            device.statuses(order, max_cycles=10_000_000)
 
 
 @pytest.mark.parametrize("is_guarded", [True, False], ids=["real", "twin"])
@@ -232,6 +266,24 @@ def test_a_forged_tag_does_not_make_littlefs_follow_pointers(tmp_path, monkeypat
     device.file.write_bytes(with_tag(device.file.read_bytes(), 0x102, 1, bytes(4)))
     with nullcontext() if is_guarded else pytest.raises(AssertionError, match="load access fault"):
         device.does(fill(0, 14))  # as far as a compaction
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("is_ended", [True, False], ids=["real", "twin"])
+def test_a_forged_name_is_not_read_beyond_its_array(tmp_path, monkeypatch, is_ended):
+    node = firmware()
+    if not is_ended:
+        old = r"xInfo.name[ LFS_NAME_MAX ] = '\0';"
+        mutate(monkeypatch, tmp_path, "esp_mount.c", old, "", "ESP_STORE")
+        node = firmware.__wrapped__()
+    device, name = with_five(tmp_path, GCM, node), b"a name of 16 B.."
+    device.file.write_bytes(with_tag(device.file.read_bytes(), 0x001, 2, name))
+    (status,) = device.statuses(delete(0), record_bus=True)
+    scan = node.symbols["strcspn"]
+    loads = [a for a in device.last_run.accesses if 0 <= a.pc - scan.address < scan.size]
+    ends = {a.address + 4 for a in loads if a.held.to_bytes(4, "little")[:3] == name[12:15]}
+    assert ends and any(a.address in ends for a in loads) != is_ended
+    assert status == "NotErased" or not is_ended
 
 
 def test_records_that_could_not_be_erased_are_reported(tmp_path):
@@ -300,8 +352,18 @@ def test_random_damage_never_gives_a_wrong_record(tmp_path, trials):
     assert failures
 
 
-@pytest.mark.parametrize("mode", [Mode.A, Mode.B, Mode.D])
-def test_the_host_sees_what_happens_on_the_wire(tmp_path, mode):
+@pytest.mark.parametrize(
+    ("mode", "is_bounded"),
+    [
+        *(pytest.param(mode, True, id=mode) for mode in (Mode.A, Mode.B, Mode.D)),
+        *(pytest.param(m, False, id=f"{m}-twin", marks=pytest.mark.full) for m in (Mode.B, Mode.D)),
+    ],
+)
+def test_the_host_sees_what_happens_on_the_wire(tmp_path, monkeypatch, mode, is_bounded):
+    """The twin takes IVs from after the answer's own, and so from a later life of the file."""
+    if not is_bounded:
+        real = Answer.of
+        monkeypatch.setattr(Answer, "of", lambda payload, iv: real(payload, iv + 2**31))
     device, other_end = Device(tmp_path / "device"), peer()
     old_request, request = (host.request_for(0, 1, None, mode) for _ in range(2))
     again = delete(0), create(0, CTR), fill(0, 5)
@@ -319,5 +381,5 @@ def test_the_host_sees_what_happens_on_the_wire(tmp_path, mode):
     assert seen(flipped(new[0], 500), *new[1:], answer) == but(FIVE, _1="damaged")
     assert seen(flipped(new[0], 8 * 39), *new[1:], answer) == but(FIVE, _1="damaged")
     assert seen(*old, answer) == ["lost" if mode is Mode.A else "damaged"] * 5
-    assert seen(*old[:4], new[4], old_answer, asked=old_request)[4] != FIVE[4]
+    assert (seen(*old[:4], new[4], old_answer, asked=old_request)[4] != FIVE[4]) == is_bounded
     assert seen(*new) is seen(*old, old_answer) is seen(*new, flipped(answer, 600)) is None

@@ -58,6 +58,8 @@ static int prvRemoveOneStray( void )
         return iResult;
     }
 
+    /* littlefs does not end a forged name that fills the array. */
+    xInfo.name[ LFS_NAME_MAX ] = '\0';
     iResult = lfs_remove( &xEspFileSystem, xInfo.name );
     return iResult < 0 ? iResult : 1;
 }

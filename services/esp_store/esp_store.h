@@ -89,7 +89,8 @@ extern "C"
     EspStatus_t eEspDelete( size_t uxFile );
 
     /* Seals all records anew for another association. That needs room for a second copy.
-     * eEspWithGaps and eEspNotErased also mean that the file has the new association. */
+     * eEspWithGaps and eEspNotErased also mean that the file has the new association. After
+     * eEspNotErased it may have gaps too. */
     EspStatus_t eEspRekey( size_t uxFile, uint32_t ulSpi );
 
     /* After eEspOk the record outlasts any power cut. Records are numbered from 1. */

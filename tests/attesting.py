@@ -39,7 +39,7 @@ class Order(NamedTuple):
 
     def __bytes__(self):
         fields = (self.delay, self.blocks, self.who, self.times, self.hogs, *self.words)
-        return struct.pack("<I6B22x", *fields)
+        return struct.pack("<I6B16s6x", *fields, b"this is an order")
 
 
 def build(mechanism, strategy=None, **defines):

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "FreeRTOS.h"
 #include "task.h"
@@ -36,6 +37,7 @@ typedef struct
     uint8_t ucBlocks; /* read, or 0 */
     uint8_t ucWho, ucTimes, ucHogs;
     uint8_t ucWords[ 2 ];
+    char cSeal[ 16 ];
 } Order_t;
 
 attestVARIABLE __attribute__( ( aligned( 128 ) ) ) volatile uint32_t ulArena[ 5 * 32 ] = { 1 };
@@ -52,7 +54,10 @@ static void prvWrite( void )
 
 void vBegin( const void * pvNonce )
 {
-    xOrder = *( const Order_t * ) pvNonce;
+    const Order_t * pxOrder = pvNonce;
+
+    /* The nonce of `attest` is random. As an order, it would write over the kernel's variables. */
+    xOrder = memcmp( pxOrder->cSeal, "this is an order", 16 ) == 0 ? *pxOrder : ( Order_t ){ 0 };
     ulRead = 0;
 
     if( xOrder.ulDelay != 0U )

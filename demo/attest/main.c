@@ -11,7 +11,7 @@
 #include "task.h"
 
 #include "attest.h"
-#include "keccak_sbox_trial.h"
+#include "sbox_task.h"
 
 #define MARKER_NONE   1
 #define MARKER_STAYS  2
@@ -48,10 +48,11 @@ attestVARIABLE __attribute__( ( aligned( configATTEST_BLOCK_BYTES ) ) ) volatile
 
 static TaskHandle_t xMarker;
 static volatile int iMeasuringNow;
-static volatile unsigned uxTrials, uxCorrect;
 
-void freertos_risc_v_application_interrupt_handler( uint32_t ulCause )
+void freertos_risc_v_application_interrupt_handler( uint32_t ulCause, uint32_t ulAddress )
 {
+    ( void ) ulAddress;
+
     if( ( ulCause & 31U ) == boardIRQ_LINK )
     {
         vAttestPacketFromISR();
@@ -101,23 +102,6 @@ static void prvMarkerTask( void * pvParameters )
     vTaskSuspend( NULL );
 }
 
-static void prvMaskedTask( void * pvParameters )
-{
-    ( void ) pvParameters;
-    portTASK_USES_MASKING();
-
-    for( ;; )
-    {
-        bool xCorrect = xKeccakSboxTrial( vMaskedKeccakSbox, uxTrials == 0U );
-
-        taskENTER_CRITICAL();
-        uxTrials++;
-        uxCorrect += xCorrect;
-        taskEXIT_CRITICAL();
-        vTaskDelay( 1 );
-    }
-}
-
 static void prvPeriodicTask( void * pvParameters )
 {
     static volatile uint32_t ulSamples[ 16 ];
@@ -137,8 +121,7 @@ static void prvPeriodicTask( void * pvParameters )
 
     ( void ) ulSamples;
     printf( "periodic: missed %u of %u deadlines\n", uxMissed, uxPeriods );
-    printf( "masked S-box: %u of %u correct\n", uxCorrect, uxTrials );
-    exit( uxMissed == 0U && uxCorrect == uxTrials ? EXIT_SUCCESS : EXIT_FAILURE );
+    exit( xReportSboxTask() && uxMissed == 0U ? EXIT_SUCCESS : EXIT_FAILURE );
 }
 
 int main( void )
@@ -148,7 +131,7 @@ int main( void )
 #endif
     vAttestStart( ATTEST_PRIORITY );
     xTaskCreate( prvPeriodicTask, "periodic", 256, NULL, ePeriodicPriority, NULL );
-    xTaskCreate( prvMaskedTask, "masked", 256, NULL, eAttestPriority, NULL );
+    xTaskCreate( vSboxTask, "masked", 256, NULL, eAttestPriority, NULL );
 
     if( MARKER != MARKER_NONE )
     {

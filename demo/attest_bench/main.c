@@ -38,8 +38,10 @@ void vEnd( void )
     ulAnswerCycles = ulBoardCycles() - ulBegan;
 }
 
-void freertos_risc_v_application_interrupt_handler( uint32_t ulCause )
+void freertos_risc_v_application_interrupt_handler( uint32_t ulCause, uint32_t ulAddress )
 {
+    ( void ) ulAddress;
+
     if( ( ulCause & 31U ) == boardIRQ_LINK )
     {
         vAttestPacketFromISR();
@@ -51,8 +53,12 @@ void freertos_risc_v_application_interrupt_handler( uint32_t ulCause )
     }
 }
 
-void freertos_risc_v_application_exception_handler( uint32_t ulCause )
+void freertos_risc_v_application_exception_handler( uint32_t ulCause,
+                                                    uint32_t ulAddress,
+                                                    uint32_t ulValue )
 {
+    ( void ) ulAddress, ( void ) ulValue;
+
     if( !xAttestHandleException( ulCause ) )
     {
         abort();

@@ -29,8 +29,10 @@
 static QueueHandle_t xSums;
 static uint32_t ulShares[ sboxSHARES * sboxLANES ];
 
-void freertos_risc_v_application_interrupt_handler( uint32_t ulCause )
+void freertos_risc_v_application_interrupt_handler( uint32_t ulCause, uint32_t ulAddress )
 {
+    ( void ) ulAddress;
+
     if( ( ulCause & 31U ) == boardIRQ_POWER )
     {
         vCheckpointWarningFromISR();

@@ -12,7 +12,7 @@
 
 #include "esp_sa.h"
 #include "esp_store.h"
-#include "keccak_sbox_trial.h"
+#include "sbox_task.h"
 
 /* eEspGcm or eEspCtrXcbc. Modes B and C need the second. */
 #ifndef SUITE
@@ -36,7 +36,6 @@ static const EspAssociation_t xAssociations[] = { espASSOCIATIONS };
 static const uint8_t ucOtherHost[ 16 ] = { 0xfd, 0x00, 0x51, 0x53, [15] = 2 };
 
 static TaskHandle_t xSensor;
-static volatile unsigned uxTrials, uxCorrect;
 static unsigned uxFailures;
 
 void freertos_risc_v_application_interrupt_handler( uint32_t ulCause, uint32_t ulAddress )
@@ -124,31 +123,13 @@ static void prvSensorTask( void * pvParameters )
         ( void ) eEspAnswer();
     }
 
-    printf( "masked S-box: %u of %u correct\n", uxCorrect, uxTrials );
-    exit( uxFailures == 0U && uxCorrect == uxTrials ? EXIT_SUCCESS : EXIT_FAILURE );
-}
-
-static void prvMaskedTask( void * pvParameters )
-{
-    ( void ) pvParameters;
-    portTASK_USES_MASKING();
-
-    for( ;; )
-    {
-        bool xCorrect = xKeccakSboxTrial( vMaskedKeccakSbox, uxTrials == 0U );
-
-        taskENTER_CRITICAL();
-        uxTrials++;
-        uxCorrect += xCorrect;
-        taskEXIT_CRITICAL();
-        vTaskDelay( 1 );
-    }
+    exit( xReportSboxTask() && uxFailures == 0U ? EXIT_SUCCESS : EXIT_FAILURE );
 }
 
 int main( void )
 {
     xTaskCreate( prvSensorTask, "sensor", 768, NULL, 1, &xSensor );
-    xTaskCreate( prvMaskedTask, "masked", 256, NULL, 1, NULL );
+    xTaskCreate( vSboxTask, "masked", 256, NULL, 1, NULL );
     vTaskStartScheduler();
     return EXIT_FAILURE;
 }

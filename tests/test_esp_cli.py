@@ -527,8 +527,8 @@ def test_a_bad_row_stops_the_build(tmp_path):
     [
         ("configESP_WIER esp6LOWPAN", "Did you mean configESP_WIRE"),
         ("configEsp_ACCELERATOR 0", "Did you mean configESP_ACCELERATOR"),
-        ("configUSE_ESPSTORE 1", "Did you mean configUSE_ESP_STORE"),
-        ("configUSE_ESP_STORAGE 1", "Did you mean configUSE_ESP_STORE"),
+        ("configUSE_ESPSTORE 1", "sets configUSE_ESP_STORE to 1"),
+        ("configESPWIRE esp6LOWPAN", "Did you mean configESP_WIRE"),
         ("configUSE_ESP_STORE yes", "set configUSE_ESP_STORE to 1"),
         ("configESP_WIRE esp6LoWPAN", "configESP_WIRE is espIPV6 or esp6LOWPAN"),
         ("configESP_ACCELERATOR 2", "configESP_ACCELERATOR is 0 or 1"),

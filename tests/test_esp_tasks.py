@@ -2,7 +2,7 @@
 
 import pytest
 from checkpoints import mutate
-from quietswitch import paths
+from quietswitch import config, paths
 from quietswitch.errors import Refusal, Status
 from quietswitch.firmware import Port
 from quietswitch.outcome import judge
@@ -39,7 +39,13 @@ def test_the_masked_task_stays_secure_only_with_the_ports_defences(command):
 
 
 def test_an_application_without_the_store_keeps_names_like_its_options():
-    own = {"configSPI_PORT": 1, "configESP_UART": 2}
+    own = {"configSPI_PORT": 1, "configESP_UART": 2, "configUSE_NVS_STORE": 1}
     assert build_app(paths.DEMO / "blinky", None, own).esp_settings == {}
     with pytest.raises(Refusal, match="configESP_UART is not an option of the ESP store"):
         build_app(DEMO, None, {"configESP_UART": 2})
+
+
+def test_one_with_the_store_keeps_those_that_do_not_begin_as_its_options_do():
+    config.check_names(["configUSE_ESP_STORE", "configSPI_PORT", "configUSE_NVS_STORE"])
+    with pytest.raises(Refusal, match="Did you mean configESP_PORT"):
+        config.check_names(["configUSE_ESP_STORE", "configESPPORT"])

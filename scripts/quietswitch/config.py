@@ -73,15 +73,15 @@ def check_names(macros: Iterable[str]) -> None:
         "configsca_": ("the port", strategies.OPTIONS),
         "configcheckpoint": ("the checkpoint service", services.CHECKPOINT_OPTIONS),
         "configattest": ("the attestation service", services.ATTEST_OPTIONS),
-        "configuse_esp_store": ("the ESP store", frozenset(["configUSE_ESP_STORE"])),
     }
+    store = {"configesp_": ("the ESP store", services.ESP_OPTIONS)}
     # Most macros are the compiler's and the C library's.
     names = [_identifier(macro) for macro in macros if not macro.startswith("__")]
-    # An application without the store may have names such as configSPI_PORT of its own.
-    if "configUSE_ESP_STORE" in names:
-        owners["configesp_"] = ("the ESP store", services.ESP_OPTIONS)
+    has_store = "configUSE_ESP_STORE" in names
     for name in names:
-        for prefix, (owner, options) in owners.items():
+        # Applications have names of their own near the store's, such as configSPI_PORT.
+        of_the_store = has_store and name.lower().startswith("configesp")
+        for prefix, (owner, options) in (store if of_the_store else owners).items():
             cutoff = 0 if name.lower().startswith(prefix) else 0.88
             alike = [option for option in options if option.lower() == name.lower()]
             nearest = alike or difflib.get_close_matches(name, options, n=1, cutoff=cutoff)

@@ -44,6 +44,27 @@ static uint8_t * prvPutNumber( uint8_t * puc, uint32_t ulNumber, size_t uxBytes 
     return puc;
 }
 
+/* To any byte of the outbox, by aligned stores. It may clear up to 4 bytes beyond. */
+static void prvPutWords( uint8_t * puc, const uint32_t * pulFrom, size_t uxWords )
+{
+    size_t uxOddBytes = ( uintptr_t ) puc % 4U;
+    EspWord_t * pulTo = ( EspWord_t * ) ( puc - uxOddBytes );
+    uint32_t ulUp = 8U * uxOddBytes, ulLast = pulFrom[ 0 ];
+
+    memcpy( puc, &ulLast, 4 );
+
+    /* In two steps, since C has no shift by 32. */
+    for( size_t ux = 1; ux < uxWords; ux++ )
+    {
+        uint32_t ulNext = pulFrom[ ux ];
+
+        pulTo[ ux ] = ulLast >> 1 >> ( 31U - ulUp ) | ulNext << ulUp;
+        ulLast = ulNext;
+    }
+
+    pulTo[ uxWords ] = ulLast >> 1 >> ( 31U - ulUp );
+}
+
 /* IPHC's three bits for an address. 0 sends it whole. */
 static uint32_t prvAddressMode( const Route_t * pxRoute, const uint8_t * pucAddress )
 {
@@ -136,7 +157,7 @@ void vEspTransmit( const EspPacket_t * pxPacket,
     puc += prvCompress( pucFrame, wireOUTWARD( pxAssociation, pucTo ), uxSequenceBytes );
     puc = prvPutNumber( puc, ulSequence, uxSequenceBytes );
     pucFrame[ wireFRAME_NUMBER_AT ] = ucFrames++;
-    memcpy( puc, &pxPacket->ulWords[ 2 ], uxBodyBytes );
+    prvPutWords( puc, &pxPacket->ulWords[ 2 ], uxBodyBytes / 4U );
     __asm__ volatile( "" ::: "memory" );
     deviceSEND = puc + uxBodyBytes - pucFrame;
 }

@@ -5,7 +5,7 @@ import shutil
 import struct
 
 import pytest
-from attesting import ATTESTED, build, built
+from attesting import ATTESTED, Order, Who, build, built
 from conformance import conforming
 from quietswitch import nvm, paths
 from quietswitch.attestation import verifier
@@ -53,6 +53,7 @@ def test_the_service_is_found_when_link_time_optimisation_renames_it():
     firmware = build_app(DEMO, cflags=("-flto", "-flto-partition=max"), strict=False)
     assert "prvAttester" not in firmware.symbols
     assert attest(firmware).status is Status.SUCCESS
+    assert attest(firmware, "prvAttester").status is Status.SUCCESS
 
 
 def test_a_changed_byte_of_code_is_rejected(tmp_path):
@@ -97,6 +98,17 @@ def test_a_wrong_key_is_rejected(tmp_path):
     assert cli(*asked, "--key", (key[:-1] + bytes([key[-1] ^ 1])).hex()).returncode == 1
     done = cli(*asked, "--key", key.hex()[2:])
     assert done.returncode == 2 and "64 hexadecimal digits" in done.stderr
+
+
+def test_the_test_firmware_takes_no_order_from_a_random_nonce():
+    firmware = built("DEC_LOCK")
+    arena = Region(firmware.symbols["ulArena"].address, 256)
+    order = bytes(Order((40, 41), blocks=1, who=Who.CRITICAL, times=255))
+    packets = tuple(
+        Packet(0, bytes(Challenge(n, (arena,)))) for n in (order[:10] + bytes(22), order)
+    )
+    sent = passes(firmware, packets=packets, max_packets=2).sent
+    assert [Answer.of(each.data).reply for each in sent] == [Reply.MEASURED, Reply.INCONSISTENT]
 
 
 def sending(packet):
@@ -196,6 +208,11 @@ def test_the_device_checks_each_challenge_itself_and_goes_on():
     packets = tuple(Packet(0, data) for data in wrong)
     sent = passes(built("DEC_LOCK"), packets=packets, max_packets=len(packets)).sent
     assert [Answer.of(each.data).reply for each in sent] == list(wrong.values())
+
+
+def test_an_unfinished_line_of_the_console_is_ended():
+    firmware = build("DEC_LOCK", IN_MAIN='printf("no end"); fflush(stdout)')
+    assert cli("attest", firmware.path, "--region", "ulArena").stderr.endswith("no end\n")
 
 
 def test_a_device_that_ends_first_gives_no_verdict():

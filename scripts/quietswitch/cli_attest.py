@@ -1,6 +1,5 @@
 """The command that challenges a device."""
 
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +27,7 @@ from quietswitch.options import (
     firmware_from,
 )
 from quietswitch.simulate import DEFAULT_MAX_CYCLES, RunOptions
+from quietswitch.terminal import console_aside
 
 commands = typer.Typer()
 
@@ -81,9 +81,8 @@ def attest(
         firmware = firmware_from(app, define, Port.QUIETSWITCH, arch, cflag, jobs)
         expected = build(against, BuildOptions(jobs=jobs)) if against else firmware
         options = RunOptions(core, seed, max_cycles=max_cycles, nvm=nvm)
-        result = verifier.attest(
-            firmware, expected, region or (), options, at, own_key, sys.stderr.write
-        )
+        with console_aside() as show:
+            result = verifier.attest(firmware, expected, region or (), options, at, own_key, show)
         kind = result.message.partition(":")[0].partition(",")[0]
         out.write(
             {"command": "attest", **asdict(result)}, Case(result.status, kind, result.message)

@@ -1,6 +1,5 @@
 """The command that asks a node for its records."""
 
-import sys
 from dataclasses import asdict
 from ipaddress import IPv6Address
 from pathlib import Path
@@ -32,7 +31,7 @@ from quietswitch.options import (
     firmware_from,
 )
 from quietswitch.simulate import DEFAULT_MAX_CYCLES, RunOptions
-from quietswitch.terminal import print_now, say
+from quietswitch.terminal import console_aside, print_now, say
 
 commands = typer.Typer()
 
@@ -102,9 +101,8 @@ def esp(
             raise Refusal(f"there is no {keys}; name the file with the keys by --sa")
         peer = host.Peer(firmware, associations.read(keys))
         options = RunOptions(core, seed, max_cycles=max_cycles, nvm=nvm)
-        run = host.ask(firmware, peer, request, options, at, sys.stderr.write)
-        if run.output and not run.output.endswith("\n"):
-            say("")
+        with console_aside() as show:
+            run = host.ask(firmware, peer, request, options, at, show)
         if out.pcap:
             pcap.write(out.pcap, run)
         result = host.result_of(peer, request, run)

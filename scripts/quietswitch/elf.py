@@ -145,6 +145,12 @@ class Firmware:
         rv32e = bool(elf["e_flags"] & E_FLAGS.EF_RISCV_RVE)
         return Firmware(path, image, rv32e, symbols, settings, warnings, esp_settings)
 
+    def symbols_named(self, name: str) -> list[Symbol]:
+        """Link-time optimisation may add a suffix to a static name, as in name.lto_priv.0."""
+        if name in self.symbols:
+            return [self.symbols[name]]
+        return [each for key, each in self.symbols.items() if key.startswith(f"{name}.lto_priv.")]
+
     def string_at(self, address: int) -> str:
         if address < RAM_BASE:
             return ""

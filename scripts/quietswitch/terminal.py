@@ -31,6 +31,23 @@ def print_now(text: str) -> None:
 
 
 @contextmanager
+def console_aside() -> Iterator[Callable[[str], None]]:
+    """Yields a function that shows the firmware's output among the messages. Ends its last line."""
+    last = "\n"
+
+    def show(text: str) -> None:
+        nonlocal last
+        sys.stderr.write(text)
+        last = text or last
+
+    try:
+        yield show
+    finally:
+        if not last.endswith("\n"):
+            sys.stderr.write("\n")
+
+
+@contextmanager
 def saying_if_interrupted() -> Iterator[None]:
     try:
         yield

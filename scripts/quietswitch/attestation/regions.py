@@ -28,7 +28,11 @@ def _parse(text: str, firmware: Firmware) -> Region:
         start, size = (int(n, 16 if n[:2].lower() == "0x" else 10) for n in numbers.groups())
         if max(start, size) < 1 << 32:
             return Region(start, size)
-    if symbol := firmware.symbols.get(text.strip()):
+    symbols = firmware.symbols_named(text.strip())
+    if len(symbols) > 1:
+        raise Refusal(f"--region {text}: the firmware has {len(symbols)} symbols of that name")
+    if symbols:
+        symbol = symbols[0]
         start = symbol.address & ~3
         return Region(start, symbol.size and symbol.address + symbol.size + 3 - start & ~3)
     raise Refusal(f"--region {text}: expected START:BYTES in 32 bits, or a symbol of the firmware")

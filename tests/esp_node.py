@@ -1,6 +1,7 @@
 """A node with the ESP store that does as it is told: tests/firmware/esp_node."""
 
 import hashlib
+import random
 import shutil
 import struct
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from functools import cache
 from ipaddress import IPv6Address
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from checkpoints import kept_stores
 from quietswitch import nvm
@@ -133,6 +135,12 @@ class Device:
     node: object = field(default_factory=firmware)
     nonces: list = field(default_factory=list)
     last_run: Run | None = None
+
+    def __post_init__(self):
+        # A new device's serial number follows from its name. It decides the ciphertexts, and
+        # through their checksums the blocks that littlefs picks, so tests would not repeat.
+        with patch("os.urandom", random.Random(self.file.name).randbytes), nvm.opened(self.file):
+            pass
 
     def __call__(self, *orders, **options):
         """One boot, and one more after each cut. An order that is cut short has no report."""

@@ -23,6 +23,7 @@ from esp_node import (
     start,
     take_checkpoint,
 )
+from quietswitch import nvm
 from quietswitch.esp.messages import Mode
 from quietswitch.simulate import Packet
 from support import fails
@@ -186,6 +187,8 @@ def test_the_check_catches_a_twin(tmp_path, monkeypatch, twin):
 
 
 def test_two_devices_with_one_key_share_no_nonce(tmp_path):
+    with nvm.opened(tmp_path / "one"), nvm.opened(tmp_path / "other"):
+        pass  # Made as a user's devices are, without the tests' seeds.
     one, other = (Device(tmp_path / name) for name in ("one", "other"))
     for device in (one, other):
         device.does(create(0, GCM), fill(0, 2), send(0, mode=Mode.A))
